@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.22)
+project(stackgrade VERSION 0.1.0 LANGUAGES C)
+
+option(STACKGRADE_WERROR "Treat the compiler's warnings as errors" OFF)
+option(STACKGRADE_SANITIZE "Build the grader itself with ASan and UBSan" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72
+                        GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
+                    $<$<BOOL:${STACKGRADE_WERROR}>:-Werror>)
+add_link_options(LINKER:--build-id LINKER:--as-needed)
+if(STACKGRADE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  # gcc 12's runtime cannot start in a position-independent program under some kernels' ASLR.
+  add_link_options(-fsanitize=address,undefined -no-pie)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2>=1.1)
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+include(cmake/modules.cmake)
+
+# Includes run one way: a module may use only those that it lists.
+add_module(sandbox sandbox PkgConfig::glib PkgConfig::seccomp)
+add_module(base grader/base PkgConfig::glib PkgConfig::jansson m)
+add_module(msp430 grader/msp430 base PkgConfig::dw)
+add_module(result grader/result base)
+add_module(course grader/course base PkgConfig::yaml)
+add_module(submission grader/submission base PkgConfig::git2 PkgConfig::archive ${CSV_LIBRARY})
+add_module(native grader/native result sandbox PkgConfig::dw)
+add_module(callstack grader/callstack native)
+add_module(kinds grader/kinds course msp430 callstack)
+add_module(gradebook grader/gradebook course result submission PkgConfig::sqlite)
+add_module(engine grader/engine kinds gradebook)
+add_module(report grader/report kinds gradebook PkgConfig::cmark)
+embed_assets(base)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS grader/cli/*.c)
+add_executable(stackgrade ${cli_sources})
+target_link_libraries(stackgrade PRIVATE engine report)
+target_compile_definitions(stackgrade PRIVATE STACKGRADE_VERSION="${PROJECT_VERSION}"
+                           STACKGRADE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

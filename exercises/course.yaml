@@ -1,0 +1,2 @@
+title: Stacks
+id: stacks

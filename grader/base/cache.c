@@ -1,0 +1,102 @@
+#include "base/cache.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "base/disk.h"
+
+/* An entry is its value and then this check, which finds damage; the folder's mode stops forgery.
+ */
+typedef guint64 Check;
+
+static Check check_of(const char *data, gsize size)
+{
+    Check check = size;
+    for (gsize at = 0; at < size; at += sizeof(Check)) {
+        Check word = 0;
+        memcpy(&word, data + at, MIN(sizeof word, size - at));
+        check = (check ^ word ^ 0x9E3779B97F4A7C15U) * 0x100000001B3U;
+        check ^= check >> 29;
+    }
+    return check;
+}
+
+const char *cache_folder(void)
+{
+    static char *folder;
+    if (!folder) {
+        const char *chosen = g_getenv("STACKGRADE_CACHE");
+        folder = chosen && *chosen ? g_build_filename(chosen, "entries", NULL)
+                                   : g_build_filename(g_get_user_cache_dir(), "stackgrade", NULL);
+    }
+    return folder;
+}
+
+/* NULL where the folder cannot be made or belongs to somebody else. */
+static char *entry_path(const char *key, const char *suffix)
+{
+    static int usable = -1;
+    if (usable < 0) {
+        struct stat status;
+        usable = g_mkdir_with_parents(cache_folder(), 0700) == 0 &&
+                 stat(cache_folder(), &status) == 0 && status.st_uid == geteuid() &&
+                 ((status.st_mode & 077) == 0 || chmod(cache_folder(), 0700) == 0);
+    }
+    return usable ? g_strconcat(cache_folder(), "/", key, suffix, NULL) : NULL;
+}
+
+GBytes *cache_get(const char *key)
+{
+    g_autofree char *path = entry_path(key, "");
+    g_autofree char *data = NULL;
+    gsize size;
+    if (!path || !g_file_get_contents(path, &data, &size, NULL) || size < sizeof(Check))
+        return NULL;
+    size -= sizeof(Check);
+    Check check = check_of(data, size);
+    if (memcmp(&check, data + size, sizeof check) != 0)
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&data), size);
+}
+
+void cache_put(const char *key, GBytes *value)
+{
+    g_autofree char *path = entry_path(key, "");
+    if (!path)
+        return;
+    gsize size;
+    const char *data = g_bytes_get_data(value, &size);
+    Check check = check_of(data, size);
+    g_autoptr(GString) entry = g_string_new_len(data, (gssize)size);
+    g_string_append_len(entry, (const char *)&check, sizeof check);
+    g_file_set_contents_full(path, entry->str, (gssize)entry->len,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             0600, NULL);
+}
+
+json_t *cache_get_json(const char *key)
+{
+    g_autoptr(GBytes) entry = cache_get(key);
+    if (!entry)
+        return NULL;
+    return json_loadb(g_bytes_get_data(entry, NULL), g_bytes_get_size(entry), JSON_ALLOW_NUL, NULL);
+}
+
+void cache_put_json(const char *key, const json_t *value)
+{
+    char *text = json_to_text(value, FALSE);
+    g_autoptr(GBytes) entry = g_bytes_new_take(text, strlen(text));
+    cache_put(key, entry);
+}
+
+int cache_lock(const char *key)
+{
+    g_autofree char *path = entry_path(key, ".lock");
+    int lock = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (lock >= 0) {
+        flock(lock, LOCK_EX);
+        unlink(path); /* a late comer finds the entry itself */
+    }
+    return lock;
+}

@@ -1,0 +1,90 @@
+#include "base/disk.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+File *disk_read(FileSet *set, const char *name, const char *path, gsize most, GError **error)
+{
+    GStatBuf status;
+    g_autofree char *text = NULL;
+    g_autoptr(GError) failure = NULL;
+    gsize size;
+    if (g_stat(path, &status) != 0) {
+        error_set(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        error_set(error, ERROR_INPUT, "%s is not an ordinary file", path);
+    } else if ((guint64)status.st_size > most) {
+        g_autofree char *limit = text_size(most);
+        error_set(error, ERROR_INPUT, "%s is larger than the limit of %s", path, limit);
+    } else if (!g_file_get_contents(path, &text, &size, &failure)) {
+        error_set(error, ERROR_INPUT, "%s", failure->message);
+    } else {
+        return fileset_add(set, name, path, text, (gssize)size);
+    }
+    return NULL;
+}
+
+gboolean disk_write(const char *path, const char *text, gssize size, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return error_from_errno(error, "cannot make the folder %s", folder);
+    return g_file_set_contents(path, text, size, error);
+}
+
+gboolean disk_write_all(const char *folder, const FileSet *files, GError **error)
+{
+    for (guint i = 0; i < files->len; i++) {
+        const File *file = fileset_at(files, i);
+        g_autofree char *path = g_build_filename(folder, file->name, NULL);
+        if (!disk_write(path, file->text, (gssize)file->size, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean disk_write_descriptor(int descriptor, const void *data, gsize size)
+{
+    for (gsize done = 0; done < size;) {
+        ssize_t written = write(descriptor, (const char *)data + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return FALSE;
+        done += MAX(written, 0);
+    }
+    return TRUE;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GStrv disk_list(const char *folder, GFileTest test)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (name[0] != '.' && g_file_test(path, test))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+    (void)remove(path);
+    return 0;
+}
+
+void disk_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}

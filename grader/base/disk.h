@@ -1,0 +1,29 @@
+/* Files and folders on disk. */
+#pragma once
+
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/fileset.h"
+
+/* A descriptor that closes at the end of its scope: g_auto(Descriptor) fd = -1; */
+typedef int Descriptor;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Descriptor, close, -1)
+
+/* Adds the regular file at `path` to `set` as `name`. NULL, with an ERROR_INPUT, when it is
+ * missing, unreadable or larger than `most` bytes. */
+File *disk_read(FileSet *set, const char *name, const char *path, gsize most, GError **error);
+
+/* Writes a file whole or not at all, making its folders. A size of -1 means up to the NUL. */
+gboolean disk_write(const char *path, const char *text, gssize size, GError **error);
+/* Writes each file under `folder`, by its name. */
+gboolean disk_write_all(const char *folder, const FileSet *files, GError **error);
+/* Writes everything to a descriptor; FALSE with errno set. */
+gboolean disk_write_descriptor(int descriptor, const void *data, gsize size);
+
+/* The names in a folder that pass `test`, sorted, without those that start with a dot. Empty for
+ * a folder that does not exist. The caller frees the list. */
+GStrv disk_list(const char *folder, GFileTest test);
+
+/* Removes a tree as far as it can, following no link. */
+void disk_remove(const char *path);

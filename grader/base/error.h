@@ -1,0 +1,24 @@
+/* Errors are GErrors in one domain. The code says whose fault it is, and so the exit status. */
+#pragma once
+
+#include <glib.h>
+
+#define STACKGRADE_ERROR (error_quark())
+GQuark error_quark(void);
+
+typedef enum {
+    ERROR_SUBMISSION = 1, /* the student's work */
+    ERROR_INPUT = 2,      /* the command line, a spec or a roster */
+    ERROR_HOST = 3,       /* the grader, its machine or the network: never a score */
+} ErrorCode;
+
+/* Each of these sets *error and returns FALSE. */
+gboolean error_set(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* An ERROR_HOST that ends with the text of errno. */
+gboolean error_from_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* "path:line:column: message", then that line of `text` with a caret. Both count from 1. */
+gboolean error_at(GError **error, ErrorCode code, const char *path, const char *text, int line,
+                  int column, const char *message);
+
+/* An error from another domain is the host's. */
+ErrorCode error_code(const GError *error);

@@ -1,0 +1,41 @@
+#include "base/fileset.h"
+
+#include <string.h>
+
+static void file_free(gpointer data)
+{
+    File *file = data;
+    g_free(file->name);
+    g_free(file->path);
+    g_free(file->text);
+    g_free(file);
+}
+
+FileSet *fileset_new(void)
+{
+    return g_ptr_array_new_with_free_func(file_free);
+}
+
+File *fileset_add(FileSet *set, const char *name, const char *path, const char *text, gssize size)
+{
+    File *file = g_new(File, 1);
+    file->name = g_strdup(name);
+    file->path = g_strdup(path);
+    file->size = size < 0 ? strlen(text) : (gsize)size;
+    file->text = g_string_free(g_string_new_len(text, (gssize)file->size), FALSE);
+    g_ptr_array_add(set, file);
+    return file;
+}
+
+File *fileset_add_copy(FileSet *set, const File *file)
+{
+    return fileset_add(set, file->name, file->path, file->text, (gssize)file->size);
+}
+
+const File *fileset_find(const FileSet *set, const char *name)
+{
+    for (guint i = 0; i < set->len; i++)
+        if (strcmp(fileset_at(set, i)->name, name) == 0)
+            return fileset_at(set, i);
+    return NULL;
+}

@@ -1,0 +1,189 @@
+/* The parent sends a worker a job's number over a socket, and reads back one line of JSON. */
+#include "base/pool.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "base/disk.h"
+
+typedef struct {
+    pid_t pid; /* 0 when not started */
+    int socket;
+    guint job;
+    GString *reply;
+} Worker;
+
+typedef struct {
+    PoolWork work;
+    PoolDone done;
+    gpointer data;
+    guint count, started, finished;
+    Worker *workers;
+    guint worker_count;
+} Pool;
+
+static json_t *do_job(const Pool *pool, guint job)
+{
+    g_autoptr(GError) error = NULL;
+    json_t *outcome = pool->work(job, pool->data, &error);
+    if (outcome)
+        return json_pack("{so}", "outcome", outcome);
+    return json_pack("{siso}", "code", error_code(error), "error", json_text(error->message));
+}
+
+static gboolean deliver(Pool *pool, guint job, json_t *reply, GError **error)
+{
+    json_t *outcome = json_object_get(reply, "outcome");
+    g_autoptr(GError) failure = NULL;
+    if (!outcome)
+        error_set(&failure, json_integer_value(json_object_get(reply, "code")), "%s",
+                  json_string_value(json_object_get(reply, "error")));
+    pool->finished++;
+    return pool->done(job, outcome, failure, pool->data, error);
+}
+
+static G_NORETURN void serve(const Pool *pool, int socket, pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(ERROR_HOST);
+    for (guint i = 0; i < pool->worker_count; i++)
+        if (pool->workers[i].pid)
+            close(pool->workers[i].socket);
+    for (guint job; recv(socket, &job, sizeof job, MSG_WAITALL) == sizeof job;) {
+        g_autoptr(json_t) reply = do_job(pool, job);
+        g_autofree char *text = json_to_text(reply, FALSE);
+        gsize length = strlen(text);
+        text[length] = '\n';
+        if (!disk_write_descriptor(socket, text, length + 1))
+            break;
+    }
+    exit(0);
+}
+
+static gboolean start_worker(const Pool *pool, Worker *worker, GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_from_errno(error, "cannot start a worker");
+    (void)fflush(NULL);
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(ends[0]);
+        serve(pool, ends[1], parent);
+    }
+    g_auto(Descriptor) theirs G_GNUC_UNUSED = ends[1];
+    if (pid < 0) {
+        error_from_errno(error, "cannot start a worker");
+        close(ends[0]);
+        return FALSE;
+    }
+    *worker = (Worker){.pid = pid, .socket = ends[0], .reply = g_string_new(NULL)};
+    return TRUE;
+}
+
+/* Returns its wait status. An idle worker ends by itself when its socket closes. */
+static int stop_worker(Worker *worker)
+{
+    int status = 0;
+    shutdown(worker->socket, SHUT_RDWR);
+    close(worker->socket);
+    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    g_string_free(worker->reply, TRUE);
+    worker->pid = 0;
+    return status;
+}
+
+static gboolean assign(Pool *pool, Worker *worker, GError **error)
+{
+    if (pool->started == pool->count) {
+        if (worker->pid)
+            stop_worker(worker);
+        return TRUE;
+    }
+    if (!worker->pid && !start_worker(pool, worker, error))
+        return FALSE;
+    worker->job = pool->started++;
+    /* A worker that has died shows as the end of its socket. */
+    send(worker->socket, &worker->job, sizeof worker->job, MSG_NOSIGNAL);
+    return TRUE;
+}
+
+static json_t *death_notice(int status)
+{
+    g_autofree char *how = WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
+                                               : g_strdup_printf("exit %d", WEXITSTATUS(status));
+    return json_pack("{sis+}", "code", ERROR_HOST, "error", "the grader's worker died: ", how);
+}
+
+static gboolean receive(Pool *pool, Worker *worker, GError **error)
+{
+    char chunk[65536];
+    ssize_t size = read(worker->socket, chunk, sizeof chunk);
+    if (size < 0 && errno == EINTR)
+        return TRUE;
+    g_autoptr(json_t) reply = NULL;
+    if (size > 0) {
+        g_string_append_len(worker->reply, chunk, size);
+        if (chunk[size - 1] != '\n')
+            return TRUE;
+        reply = json_loads(worker->reply->str, JSON_ALLOW_NUL, NULL);
+        g_string_truncate(worker->reply, 0);
+    }
+    if (!reply)
+        reply = death_notice(stop_worker(worker));
+    guint job = worker->job;
+    return assign(pool, worker, error) && deliver(pool, job, reply, error);
+}
+
+static gboolean run_workers(Pool *pool, GError **error)
+{
+    g_autofree struct pollfd *watched = g_new0(struct pollfd, pool->worker_count);
+    for (guint i = 0; i < pool->worker_count; i++)
+        if (!assign(pool, &pool->workers[i], error))
+            return FALSE;
+    while (pool->finished < pool->count) {
+        for (guint i = 0; i < pool->worker_count; i++)
+            watched[i] =
+                (struct pollfd){pool->workers[i].pid ? pool->workers[i].socket : -1, POLLIN};
+        if (poll(watched, pool->worker_count, -1) < 0 && errno != EINTR)
+            return error_from_errno(error, "cannot wait for the workers");
+        for (guint i = 0; i < pool->worker_count; i++)
+            if (watched[i].revents && !receive(pool, &pool->workers[i], error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean pool_run(guint count, guint workers, PoolWork work, PoolDone done, gpointer data,
+                  GError **error)
+{
+    Pool pool = {.work = work, .done = done, .data = data, .count = count};
+    if (workers == 0) {
+        for (guint job = 0; job < count; job++) {
+            g_autoptr(json_t) reply = do_job(&pool, job);
+            if (!deliver(&pool, job, reply, error))
+                return FALSE;
+        }
+        return TRUE;
+    }
+    pool.worker_count = MIN(workers, count);
+    pool.workers = g_new0(Worker, pool.worker_count);
+    gboolean finished = run_workers(&pool, error);
+    for (guint i = 0; i < pool.worker_count; i++) {
+        if (pool.workers[i].pid) {
+            kill(pool.workers[i].pid, SIGKILL);
+            stop_worker(&pool.workers[i]);
+        }
+    }
+    g_free(pool.workers);
+    return finished;
+}

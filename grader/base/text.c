@@ -1,0 +1,215 @@
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    EXCERPT_WIDTH = 160,
+    LONGEST_WORD = 64
+};
+
+/* Decodes one character, or gives (gunichar)-1 and one byte where the text is not UTF-8. */
+static gunichar next_character(const char **at, const char *end)
+{
+    gunichar character = **at ? g_utf8_get_char_validated(*at, end - *at) : 0;
+    if (character >= (gunichar)-2) {
+        (*at)++;
+        return (gunichar)-1;
+    }
+    *at = g_utf8_next_char(*at);
+    return character;
+}
+
+static void append_visibly(GString *out, gunichar character, char first_byte, gboolean spaces_too)
+{
+    if (character == (gunichar)-1 || character < ' ' || character == 0x7F)
+        g_string_append_printf(out, "\\x%02X", (guchar)first_byte);
+    else if (character > 0x7F &&
+             (!g_unichar_isprint(character) || (spaces_too && g_unichar_isspace(character))))
+        g_string_append_printf(out, "\\u%04X", character);
+    else
+        g_string_append_unichar(out, character);
+}
+
+char *text_printable(const char *text, gssize length)
+{
+    const char *end = text + (length < 0 ? strlen(text) : (gsize)length);
+    GString *out = g_string_sized_new(end - text);
+    while (text < end) {
+        char byte = *text;
+        gunichar character = next_character(&text, end);
+        if (byte == '\n' || byte == '\t')
+            g_string_append_c(out, byte);
+        else
+            append_visibly(out, character, byte, FALSE);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_quote(const char *text, gssize length, gsize most)
+{
+    static const char special[] = "\n\r\t\"\\";
+    const char *end = text + (length < 0 ? strlen(text) : (gsize)length);
+    GString *out = g_string_new("\"");
+    for (gsize shown = 0; text < end && shown < most; shown++) {
+        char byte = *text;
+        gunichar character = next_character(&text, end);
+        const char *escape = byte ? strchr(special, byte) : NULL;
+        if (escape)
+            g_string_append_printf(out, "\\%c", "nrt\"\\"[escape - special]);
+        else
+            append_visibly(out, character, byte, TRUE);
+    }
+    g_string_append(out, text < end ? "\"..." : "\"");
+    return g_string_free(out, FALSE);
+}
+
+static const char *next_line(const char *text)
+{
+    text += strcspn(text, "\r\n");
+    if (*text == '\r')
+        text++;
+    return *text == '\n' ? text + 1 : text;
+}
+
+char *text_line(const char *text, int line)
+{
+    text = text_skip_bom(text);
+    for (int number = 1; number < line && *text; number++)
+        text = next_line(text);
+    return g_strndup(text, strcspn(text, "\r\n"));
+}
+
+char *text_excerpt(const char *text, int line, int column)
+{
+    g_autofree char *source = text_line(text, line);
+    g_strdelimit(source, "\t", ' ');
+    const char *end = source + strlen(source);
+    int first = MAX(1, column - EXCERPT_WIDTH + 20);
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "%5d | ", line);
+    gsize margin = out->len;
+    gsize caret = 0;
+    const char *at = source;
+    for (int number = 1; at < end && number < first + EXCERPT_WIDTH; number++) {
+        char byte = *at;
+        gunichar character = next_character(&at, end);
+        if (number >= first)
+            append_visibly(out, character, byte, FALSE);
+        if (number < column)
+            caret = out->len - margin;
+    }
+    if (at < end)
+        g_string_append(out, "...");
+    if (column > 0) {
+        int indent = (int)g_utf8_strlen(out->str + margin, (gssize)caret);
+        g_string_append_printf(out, "\n%*s| %*s^", (int)margin - 2, "", indent, "");
+    }
+    return g_string_free(out, FALSE);
+}
+
+/* Edits between two words, ignoring case, with a swap of neighbours counted as one. */
+static gsize edit_distance(const char *a, gsize a_length, const char *b, gsize b_length)
+{
+    guint8 cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (gsize i = 0; i <= a_length; i++) {
+        for (gsize j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            int differs = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            int best = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differs);
+            if (i > 1 && j > 1 && g_ascii_tolower(a[i - 1]) == g_ascii_tolower(b[j - 2]) &&
+                g_ascii_tolower(a[i - 2]) == g_ascii_tolower(b[j - 1]))
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+const char *text_closest(const char *word, const char *const *choices)
+{
+    gsize length = strlen(word);
+    gsize best_distance = 2 + length / 5;
+    const char *best = NULL;
+    for (; length <= LONGEST_WORD && *choices; choices++) {
+        gsize choice_length = strlen(*choices);
+        if (choice_length > LONGEST_WORD)
+            continue;
+        gsize distance = edit_distance(word, length, *choices, choice_length);
+        if (distance < best_distance && distance < MAX(length, choice_length)) {
+            best_distance = distance;
+            best = *choices;
+        }
+    }
+    return best;
+}
+
+gboolean text_is_utf16(const char *text, gsize length)
+{
+    return length >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0);
+}
+
+const char *text_skip_bom(const char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+}
+
+gboolean text_require_utf8(const char *path, const char *text, gsize length, ErrorCode code,
+                           GError **error)
+{
+    const char *bad;
+    if (g_utf8_validate_len(text, length, &bad))
+        return TRUE;
+    if (text_is_utf16(text, length))
+        return error_set(error, code, "%s is saved as UTF-16; save it again as UTF-8", path);
+    int line = 1;
+    const char *start = text;
+    for (const char *at = text; at < bad; at++) {
+        if (*at == '\n') {
+            line++;
+            start = at + 1;
+        }
+    }
+    return error_at(error, code, path, text, line, (int)g_utf8_strlen(start, bad - start) + 1,
+                    "this is not UTF-8 text; save the file again as UTF-8");
+}
+
+char *text_count(guint64 count)
+{
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "%" G_GUINT64_FORMAT, count);
+    for (gssize at = (gssize)out->len - 3; at > 0; at -= 3)
+        g_string_insert_c(out, at, ',');
+    return g_string_free(out, FALSE);
+}
+
+static char *trimmed_decimal(double value, const char *format)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    gsize length = strlen(g_ascii_formatd(digits, sizeof digits, format, value));
+    while (digits[length - 1] == '0')
+        length--;
+    return g_strndup(digits, length - (digits[length - 1] == '.'));
+}
+
+char *text_size(guint64 bytes)
+{
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    if (bytes < 1024)
+        return g_strdup_printf("%u byte%s", (guint)bytes, text_plural(bytes));
+    guint unit = (g_bit_storage(bytes) - 1) / 10;
+    g_autofree char *amount = trimmed_decimal((double)bytes / (double)(1ULL << 10 * unit), "%.1f");
+    return g_strdup_printf("%s %s", amount, units[unit - 1]);
+}
+
+char *text_score(double score)
+{
+    return trimmed_decimal(score, "%.2f");
+}
+
+const char *text_plural(guint64 count)
+{
+    return count == 1 ? "" : "s";
+}

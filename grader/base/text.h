@@ -1,0 +1,37 @@
+/* Showing people's text safely. A `char *` result is new and the caller's; a length of -1 means
+ * up to the NUL. Nothing here fails, unless it takes a GError. */
+#pragma once
+
+#include "base/error.h"
+
+/* Valid UTF-8 that cannot drive a terminal: keeps newlines and tabs, and writes other control
+ * characters and stray bytes as \xNN. */
+char *text_printable(const char *text, gssize length);
+
+/* In double quotes on one line, with everything invisible escaped; cut with "..." past `most`
+ * characters. */
+char *text_quote(const char *text, gssize length, gsize most);
+
+/* Line `line`, from 1, without its LF, CRLF or CR, or a BOM. Empty past the end. */
+char *text_line(const char *text, int line);
+
+/* That line after its number, and under it a caret at `column`, in characters from 1; no caret
+ * for column 0. Printable, and with no final newline. */
+char *text_excerpt(const char *text, int line, int column);
+
+/* The one of `choices` (NULL-terminated) that `word` is likely a slip for, or NULL. */
+const char *text_closest(const char *word, const char *const *choices);
+
+/* Refuses UTF-16, and names the line of the first NUL or byte that is not UTF-8. */
+gboolean text_require_utf8(const char *path, const char *text, gsize length, ErrorCode code,
+                           GError **error);
+gboolean text_is_utf16(const char *text, gsize length);
+const char *text_skip_bom(const char *text);
+
+/* "1,048,576"; "1 MiB", "1.5 KiB" or "12 bytes"; "2" or "0.33". The same in every locale. */
+char *text_count(guint64 count);
+char *text_size(guint64 bytes);
+char *text_score(double score);
+
+/* "" for 1, else "s". */
+const char *text_plural(guint64 count);

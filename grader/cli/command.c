@@ -1,0 +1,139 @@
+#include "cli/command.h"
+
+#include <stdio.h>
+
+#include "base/disk.h"
+#include "base/text.h"
+#include "kinds/kinds.h"
+
+enum {
+    MOST_JOBS = 256
+};
+
+GArray *command_options(const Command *command, Invocation *invocation)
+{
+    g_autofree char *formats =
+        command->formats ? g_strjoinv("|", (GStrv)command->formats) : g_strdup("");
+    const struct {
+        gboolean taken;
+        GOptionEntry entry;
+    } common[] = {
+        {command->common & OPTION_COURSE,
+         {"course", 0, 0, G_OPTION_ARG_FILENAME, &invocation->course, "The course", "DIR"}},
+        {command->common & OPTION_EXERCISE,
+         {"exercise", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->exercises,
+          "Only this exercise; may be repeated", "ID"}},
+        {command->common & OPTION_STUDENT,
+         {"student", 0, 0, G_OPTION_ARG_FILENAME, &invocation->student, "The student's id", "ID"}},
+        {command->common & OPTION_REVISION,
+         {"rev", 0, 0, G_OPTION_ARG_FILENAME, &invocation->revision,
+          "Take this branch, tag or commit", "REV"}},
+        {command->formats != NULL,
+         {"format", 0, 0, G_OPTION_ARG_FILENAME, &invocation->format,
+          "How to write the result; the first is the default", g_intern_string(formats)}},
+        {command->common & OPTION_OUTPUT,
+         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &invocation->output,
+          "Write the result to a file", "FILE"}},
+        {command->common & OPTION_JOBS,
+         {"jobs", 'j', 0, G_OPTION_ARG_INT, &invocation->jobs,
+          "How many to run at once (default: all cores)", "N"}},
+    };
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (const GOptionEntry *own = command->options; own && own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    for (gsize i = 0; i < G_N_ELEMENTS(common); i++)
+        if (common[i].taken)
+            g_array_append_val(entries, common[i].entry);
+    return entries;
+}
+
+static gboolean check_invocation(const Command *command, Invocation *invocation, GError **error)
+{
+    guint count = g_strv_length(invocation->arguments);
+    if (count < command->least_arguments || count > command->most_arguments)
+        return error_set(error, ERROR_INPUT, "too %s arguments; usage: stackgrade %s %s",
+                         count < command->least_arguments ? "few" : "many", command->name,
+                         command->arguments);
+    if (invocation->jobs < 1 || invocation->jobs > MOST_JOBS)
+        return error_set(error, ERROR_INPUT, "-j takes a number from 1 to %d", MOST_JOBS);
+    if (command->formats && !invocation->format)
+        invocation->format = g_strdup(command->formats[0]);
+    if (command->formats && !g_strv_contains(command->formats, invocation->format)) {
+        g_autofree char *all = g_strjoinv(", ", (GStrv)command->formats);
+        return error_set(error, ERROR_INPUT, "unknown format \"%s\"; use one of: %s",
+                         invocation->format, all);
+    }
+    return TRUE;
+}
+
+gboolean command_parse(const Command *command, char **argv, Invocation *invocation, GError **error)
+{
+    g_autofree char *program = g_strconcat("stackgrade ", command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GArray) entries = command_options(command, invocation);
+    GOptionEntry rest = {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+                         &invocation->arguments};
+    g_array_append_val(entries, rest);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_add_main_entries(context, (GOptionEntry *)entries->data, NULL);
+    invocation->jobs = MIN((int)g_get_num_processors(), MOST_JOBS);
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse_strv(context, &words, &failure))
+        return error_set(error, ERROR_INPUT, "%s; see `%s --help`", failure->message, program);
+    if (!invocation->arguments)
+        invocation->arguments = g_new0(char *, 1);
+    return check_invocation(command, invocation, error);
+}
+
+void invocation_clear(Invocation *invocation)
+{
+    g_free(invocation->course);
+    g_free(invocation->student);
+    g_free(invocation->revision);
+    g_free(invocation->output);
+    g_free(invocation->format);
+    g_strfreev(invocation->exercises);
+    g_strfreev(invocation->arguments);
+}
+
+Course *invocation_load_course(const Invocation *invocation, GError **error)
+{
+    return course_load(invocation->course ? invocation->course : STACKGRADE_SOURCE_DIR,
+                       (const char *const *)invocation->exercises, all_kinds, error);
+}
+
+Terminal invocation_terminal(const Invocation *invocation)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    gboolean colour = !invocation->output && isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+                      g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return (Terminal){g_string_new(NULL), colour};
+}
+
+void terminal_clear(Terminal *terminal)
+{
+    g_string_free(terminal->text, TRUE);
+}
+
+gboolean invocation_write(const Invocation *invocation, const char *text, GError **error)
+{
+    const char *path = invocation->output;
+    FILE *stream = path ? fopen(path, "we") : stdout;
+    if (!stream)
+        return error_from_errno(error, "cannot write %s", path);
+    gboolean written = fputs(text, stream) != EOF;
+    written = (path ? fclose(stream) : fflush(stream)) == 0 && written;
+    return written || error_from_errno(error, "cannot write %s", path ? path : "the result");
+}
+
+void cli_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = text_printable(raw, -1);
+    (void)fprintf(stderr, "%s\n", text);
+}

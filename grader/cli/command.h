@@ -1,0 +1,65 @@
+/* What the commands share. A command is one file, with one row in commands.c. */
+#pragma once
+
+#include "course/course.h"
+#include "report/style.h"
+
+/* The other exit statuses are the values of ErrorCode. */
+enum {
+    EXIT_FAULTS = ERROR_SUBMISSION
+};
+
+typedef enum {
+    OPTION_COURSE = 1 << 0,
+    OPTION_EXERCISE = 1 << 1,
+    OPTION_STUDENT = 1 << 2,
+    OPTION_REVISION = 1 << 3,
+    OPTION_OUTPUT = 1 << 4,
+    OPTION_JOBS = 1 << 5,
+} CommonOption;
+
+/* A parsed command line. What was not given is NULL. */
+typedef struct {
+    char *course, *student, *revision, *output;
+    char *format; /* one of the command's formats; the first by default */
+    GStrv exercises;
+    int jobs;        /* all cores by default */
+    GStrv arguments; /* never NULL */
+} Invocation;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* as the help shows them: "[SUBMISSION]" */
+    guint least_arguments, most_arguments;
+    const char *summary;
+    CommonOption common;
+    /* Optional: the names that --format takes, ending with NULL. */
+    const char *const *formats;
+    /* Optional: its own options. Strings are G_OPTION_ARG_FILENAME, which no locale converts. */
+    const GOptionEntry *options;
+    /* Returns the exit status. If it sets an error, that is printed and its code is the status. */
+    int (*run)(const Invocation *invocation, GError **error);
+} Command;
+
+/* Ends with NULL. */
+extern const Command *const all_commands[];
+
+/* Every option that a command takes, ending with an empty entry; they store into `invocation`. */
+GArray *command_options(const Command *command, Invocation *invocation);
+/* Parses a command's own arguments, from its name on. --help prints and exits. */
+gboolean command_parse(const Command *command, char **argv, Invocation *invocation, GError **error);
+void invocation_clear(Invocation *invocation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
+
+/* The course that --course and -e choose, or the default one. */
+Course *invocation_load_course(const Invocation *invocation, GError **error);
+
+/* An empty text for the result, in colour if it will reach a terminal and NO_COLOR is not set. */
+Terminal invocation_terminal(const Invocation *invocation);
+void terminal_clear(Terminal *terminal);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Terminal, terminal_clear)
+/* Writes the result to -o FILE, or to standard output. */
+gboolean invocation_write(const Invocation *invocation, const char *text, GError **error);
+
+/* A line of progress or a warning on standard error, made printable. */
+void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

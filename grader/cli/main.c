@@ -1,0 +1,56 @@
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+
+static void print_usage(FILE *stream)
+{
+    (void)fputs("Usage: stackgrade COMMAND [OPTION...]\n\n", stream);
+    for (const Command *const *command = all_commands; *command; command++)
+        (void)fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    (void)fputs("\n`stackgrade COMMAND --help` lists a command's options.\n", stream);
+}
+
+static const Command *find_command(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Command *const *command = all_commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        g_ptr_array_add(names, (gpointer)(*command)->name);
+    }
+    g_ptr_array_add(names, NULL);
+    const char *closest = text_closest(name, (const char *const *)names->pdata);
+    if (closest)
+        error_set(error, ERROR_INPUT, "unknown command \"%s\"; did you mean \"%s\"?", name,
+                  closest);
+    else
+        error_set(error, ERROR_INPUT, "unknown command \"%s\"; see `stackgrade --help`", name);
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return ERROR_INPUT;
+    }
+    if (g_strv_contains(SPEC_KEYS("--help", "-h", "help"), argv[1])) {
+        print_usage(stdout);
+        return 0;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("stackgrade " STACKGRADE_VERSION);
+        return 0;
+    }
+    g_autoptr(GError) error = NULL;
+    g_auto(Invocation) invocation = {0};
+    const Command *command = find_command(argv[1], &error);
+    int status = 0;
+    if (command && command_parse(command, argv + 1, &invocation, &error))
+        status = command->run(&invocation, &error);
+    if (!error)
+        return status;
+    cli_say("stackgrade: %s", error->message);
+    return error_code(error);
+}

@@ -1,0 +1,141 @@
+#include "course/course.h"
+
+#include "base/disk.h"
+#include "base/text.h"
+#include "course/assignment.h"
+
+/* Folders with no spec hold files that exercises share. */
+static GStrv list_exercises(const char *root)
+{
+    g_autofree char *folder = g_build_filename(root, "exercises", NULL);
+    g_auto(GStrv) names = disk_list(folder, G_FILE_TEST_IS_DIR);
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    for (GStrv name = names; *name; name++) {
+        /* A misnamed spec counts too, so that loading it fails instead of leaving it out. */
+        for (const char *const *file =
+                 SPEC_KEYS("exercise.yaml", "exercise.yml", "exercise.yaml.txt", "Exercise.yaml");
+             *file; file++) {
+            g_autofree char *path = g_build_filename(folder, *name, *file, NULL);
+            if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+                g_strv_builder_add(ids, *name);
+                break;
+            }
+        }
+    }
+    return g_strv_builder_end(ids);
+}
+
+static GStrv order_exercises(const GPtrArray *assignments, GStrv by_name)
+{
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    for (guint i = 0; i < assignments->len; i++)
+        g_strv_builder_addv(ids, (const char **)((Assignment *)assignments->pdata[i])->exercises);
+    for (GStrv id = by_name; *id; id++)
+        if (!assignment_of(assignments, *id))
+            g_strv_builder_add(ids, *id);
+    return g_strv_builder_end(ids);
+}
+
+static GTimeZone *read_timezone(const Spec *node)
+{
+    GTimeZone *timezone = g_time_zone_new_identifier(spec_text(node, "UTC"));
+    if (!timezone && node)
+        spec_fail(node, "unknown time zone; use a name such as Europe/Warsaw (package tzdata)");
+    return timezone ? timezone : g_time_zone_new_utc();
+}
+
+static gboolean read_secret(Course *course, GError **error)
+{
+    g_autofree char *path = g_build_filename(course->root, "reference", "secret.txt", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autoptr(FileSet) files = fileset_new();
+    const File *file = disk_read(files, path, path, 4096, error);
+    if (!file || !text_require_utf8(path, file->text, file->size, ERROR_INPUT, error))
+        return FALSE;
+    course->secret = g_strstrip(g_strdup(text_skip_bom(file->text)));
+    return *course->secret || error_set(error, ERROR_INPUT, "%s is empty", path);
+}
+
+static gboolean read_settings(Course *course, GError **error)
+{
+    g_autofree char *path = g_build_filename(course->root, "exercises", "course.yaml", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return error_set(error, ERROR_INPUT,
+                         "%s is not a course: it has no exercises/course.yaml; name one with "
+                         "--course",
+                         course->root);
+    course->spec = spec_load(path, error);
+    if (!course->spec)
+        return FALSE;
+    const Spec *root = course->spec->root;
+    spec_allow(root, SPEC_KEYS("title", "id", "timezone", "assignments"), NULL);
+    course->title = spec_text(spec_require(root, "title"), "");
+    course->id = spec_text(spec_get(root, "id"), course->title);
+    course->timezone = read_timezone(spec_get(root, "timezone"));
+    g_auto(GStrv) by_name = list_exercises(course->root);
+    course->assignments = assignments_read(spec_get(root, "assignments"), course->timezone,
+                                           (const char *const *)by_name);
+    course->exercise_ids = order_exercises(course->assignments, by_name);
+    return spec_check(course->spec, error) && read_secret(course, error);
+}
+
+static gboolean check_chosen(const Course *course, const char *const *only, GError **error)
+{
+    const char *const *ids = (const char *const *)course->exercise_ids;
+    for (; only && *only; only++) {
+        if (g_strv_contains(ids, *only))
+            continue;
+        const char *closest = text_closest(*only, ids);
+        if (closest)
+            return error_set(error, ERROR_INPUT,
+                             "there is no exercise \"%s\"; did you mean \"%s\"?", *only, closest);
+        return error_set(error, ERROR_INPUT,
+                         "there is no exercise \"%s\" in %s; `stackgrade show` lists them", *only,
+                         course->root);
+    }
+    return TRUE;
+}
+
+Course *course_load(const char *root, const char *const *only, const Kind *const *kinds,
+                    GError **error)
+{
+    g_autoptr(Course) course = g_new0(Course, 1);
+    course->root = g_canonicalize_filename(root, NULL);
+    course->exercises = g_ptr_array_new_with_free_func((GDestroyNotify)exercise_free);
+    if (!read_settings(course, error) || !check_chosen(course, only, error))
+        return NULL;
+    for (GStrv id = course->exercise_ids; *id; id++) {
+        if (only && !g_strv_contains(only, *id))
+            continue;
+        Exercise *exercise = exercise_load(course, *id, kinds, error);
+        if (!exercise)
+            return NULL;
+        g_ptr_array_add(course->exercises, exercise);
+    }
+    return g_steal_pointer(&course);
+}
+
+void course_free(Course *course)
+{
+    if (!course)
+        return;
+    g_ptr_array_unref(course->exercises);
+    g_clear_pointer(&course->assignments, g_ptr_array_unref);
+    g_clear_pointer(&course->timezone, g_time_zone_unref);
+    g_strfreev(course->exercise_ids);
+    spec_free(course->spec);
+    g_free(course->secret);
+    g_free(course->root);
+    g_free(course);
+}
+
+Exercise *course_find(const Course *course, const char *id)
+{
+    for (guint i = 0; i < course->exercises->len; i++) {
+        Exercise *exercise = course->exercises->pdata[i];
+        if (strcmp(exercise->id, id) == 0)
+            return exercise;
+    }
+    return NULL;
+}

@@ -1,0 +1,241 @@
+#include "course/exercise.h"
+
+#include "base/disk.h"
+#include "base/text.h"
+#include "course/course.h"
+
+enum {
+    MOST_ROWS = 2000
+};
+
+const Spec *exercise_read_rows(const Exercise *exercise, const char *key)
+{
+    const Spec *list = spec_require(exercise->spec->root, key);
+    guint length = spec_length(list);
+    if (list && length == 0 && !exercise->course->is_handout)
+        spec_fail(list, "\"%s\" is empty; add at least one", key);
+    if (length > MOST_ROWS) {
+        spec_fail(list, "an exercise may have at most %d %s", MOST_ROWS, key);
+        return NULL;
+    }
+    return list;
+}
+
+Row exercise_read_row(const Spec *list, guint index, const char *const *keys)
+{
+    const Spec *spec = spec_item(list, index);
+    spec_allow(spec, SPEC_KEYS("name", "points", "hidden", "hint"), keys, NULL);
+    const Spec *name = spec_require(spec, "name");
+    Row row = {
+        .name = spec_text(name, ""),
+        .points = spec_number(spec_get(spec, "points"), 0, 1e6, 1),
+        .hidden = spec_flag(spec_get(spec, "hidden"), FALSE),
+        .hint = spec_text(spec_get(spec, "hint"), NULL),
+    };
+    if (name && !*row.name)
+        spec_fail(name, "a name cannot be empty");
+    for (guint i = 0; name && i < index; i++) {
+        const Spec *earlier = spec_get(spec_item(list, i), "name");
+        if (earlier && g_ascii_strcasecmp(spec_text(earlier, ""), row.name) == 0)
+            spec_fail(name, "the name \"%s\" is already used on line %d; choose another", row.name,
+                      earlier->line);
+    }
+    return row;
+}
+
+void exercise_read_files(Exercise *exercise)
+{
+    const Spec *list = spec_require(exercise->spec->root, "files");
+    exercise->files = spec_texts(list);
+    if (list && !exercise->files[0])
+        spec_fail(list, "\"files\" is empty; name what the student hands in");
+    for (guint i = 0; exercise->files[i]; i++) {
+        const char *name = exercise->files[i];
+        if (g_regex_match_simple("^$|^[/-]|/$|//|(^|/)\\.\\.?(/|$)|[\\\\\\x00-\\x1F]", name, 0, 0))
+            spec_fail(spec_item(list, i), "expected a file's name inside the exercise's folder");
+        if (g_strv_contains((const char *const *)exercise->files + i + 1, name))
+            spec_fail(spec_item(list, i), "%s is listed twice", name);
+    }
+}
+
+static void fail_unreadable(const Spec *node, const char *path, const GError *error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_auto(GStrv) names = disk_list(folder, G_FILE_TEST_IS_REGULAR);
+    const char *closest = text_closest(name, (const char *const *)names);
+    if (closest && strcmp(closest, name) != 0)
+        spec_fail(node, "%s; did you mean \"%s\"?", error->message, closest);
+    else
+        spec_fail(node, "%s", error->message);
+}
+
+const File *exercise_read_input(Exercise *exercise, const Spec *node)
+{
+    const char *name = spec_text(node, NULL);
+    if (!name)
+        return NULL;
+    const File *file = fileset_find(exercise->inputs, name);
+    if (file)
+        return file;
+    g_autofree char *path = g_canonicalize_filename(name, exercise->folder);
+    g_autofree char *allowed = g_build_filename(exercise->course->root, "exercises/", NULL);
+    if (g_path_is_absolute(name) || !g_str_has_prefix(path, allowed)) {
+        spec_fail(node, "expected a relative path that stays within the exercises/ folder");
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    file = disk_read(exercise->inputs, name, path, EXERCISE_MOST_FILE_BYTES, &error);
+    if (!file)
+        fail_unreadable(node, path, error);
+    return file;
+}
+
+static gboolean read_handed_in(const Exercise *exercise, FileSet *files, const char *folder,
+                               const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    File *file = disk_read(files, name, path, EXERCISE_MOST_FILE_BYTES, error);
+    if (file) {
+        g_free(file->path);
+        file->path = g_build_filename(exercise->id, name, NULL);
+    }
+    return file != NULL;
+}
+
+FileSet *exercise_read_solution(const Exercise *exercise, const char *folder, GError **error)
+{
+    g_autoptr(FileSet) files = fileset_new();
+    for (GStrv name = exercise->files; *name; name++)
+        if (!read_handed_in(exercise, files, folder, *name, error))
+            return NULL;
+    return g_steal_pointer(&files);
+}
+
+FileSet *exercise_read_reference(Exercise *exercise)
+{
+    if (exercise->course->is_handout || exercise->spec->error)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    FileSet *files = exercise_read_solution(exercise, exercise->reference_folder, &error);
+    if (!files) {
+        spec_fail(spec_get(exercise->spec->root, "files"), "the reference solution is missing: %s",
+                  error->message);
+        return NULL;
+    }
+    for (guint i = 0; i < files->len; i++) {
+        const File *file = fileset_at(files, i);
+        g_autofree char *name = g_build_filename("../../reference", file->path, NULL);
+        fileset_add(exercise->inputs, name, file->path, file->text, (gssize)file->size);
+    }
+    return files;
+}
+
+gboolean exercise_prepare(Exercise *exercise, GError **error)
+{
+    if (!exercise->prepared)
+        exercise->prepared = !exercise->kind->prepare || exercise->kind->prepare(exercise, error);
+    return exercise->prepared;
+}
+
+char *exercise_statement_text(const Exercise *exercise, GError **error)
+{
+    g_autofree char *path = g_build_filename(exercise->folder, "statement.md", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_strdup("");
+    g_autoptr(FileSet) files = fileset_new();
+    const File *file = disk_read(files, path, path, EXERCISE_MOST_FILE_BYTES, error);
+    if (!file || !text_require_utf8(path, file->text, file->size, ERROR_INPUT, error))
+        return NULL;
+    g_autoptr(GString) text = g_string_new(text_skip_bom(file->text));
+    g_string_replace(text, "\r\n", "\n", 0);
+    return g_strdup(text->str);
+}
+
+char *exercise_statement(const Exercise *exercise, const char *student, GError **error)
+{
+    if (exercise->kind->statement)
+        return exercise->kind->statement(exercise, student, error);
+    return exercise_statement_text(exercise, error);
+}
+
+FileSet *exercise_starter(const Exercise *exercise, const char *student, GError **error)
+{
+    if (exercise->kind->starter)
+        return exercise->kind->starter(exercise, student, error);
+    g_autofree char *folder = g_build_filename(exercise->folder, "starter", NULL);
+    g_autoptr(FileSet) files = fileset_new();
+    for (GStrv name = exercise->files; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+            !read_handed_in(exercise, files, folder, *name, error))
+            return NULL;
+    }
+    return g_steal_pointer(&files);
+}
+
+FileSet *exercise_solution(const Exercise *exercise, const char *student, GError **error)
+{
+    if (exercise->kind->solution)
+        return exercise->kind->solution(exercise, student, error);
+    return exercise_read_solution(exercise, exercise->reference_folder, error);
+}
+
+void exercise_digest(const Exercise *exercise, Digest *digest)
+{
+    g_autofree char *recorded = exercise->recorded ? json_to_text(exercise->recorded, FALSE) : NULL;
+    digest_add_text(digest, exercise->id);
+    digest_add_text(digest, exercise->spec->text);
+    digest_add_files(digest, exercise->inputs);
+    digest_add_text(digest, exercise->course->secret);
+    digest_add_text(digest, recorded);
+}
+
+static const Kind *read_kind(const Spec *root, const Kind *const *kinds)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Kind *const *kind = kinds; *kind; kind++)
+        g_ptr_array_add(names, (gpointer)(*kind)->name);
+    g_ptr_array_add(names, NULL);
+    int index = spec_choice(spec_require(root, "kind"), (const char *const *)names->pdata, -1);
+    return index < 0 ? NULL : kinds[index];
+}
+
+Exercise *exercise_load(const Course *course, const char *id, const Kind *const *kinds,
+                        GError **error)
+{
+    g_autoptr(Exercise) exercise = g_new0(Exercise, 1);
+    exercise->course = course;
+    exercise->id = g_strdup(id);
+    exercise->folder = g_build_filename(course->root, "exercises", id, NULL);
+    exercise->reference_folder = g_build_filename(course->root, "reference", id, NULL);
+    exercise->inputs = fileset_new();
+    g_autofree char *path = g_build_filename(exercise->folder, "exercise.yaml", NULL);
+    exercise->spec = spec_load(path, error);
+    if (!exercise->spec)
+        return NULL;
+    const Spec *root = exercise->spec->root;
+    exercise->kind = read_kind(root, kinds);
+    if (exercise->kind) {
+        spec_allow(root, SPEC_KEYS("title", "kind"), exercise->kind->keys, NULL);
+        exercise->title = spec_text(spec_require(root, "title"), "");
+        exercise->kind->load(exercise, root);
+    }
+    return spec_check(exercise->spec, error) ? g_steal_pointer(&exercise) : NULL;
+}
+
+void exercise_free(Exercise *exercise)
+{
+    if (!exercise)
+        return;
+    if (exercise->data)
+        exercise->kind->unload(exercise->data);
+    g_free(exercise->id);
+    g_free(exercise->folder);
+    g_free(exercise->reference_folder);
+    g_strfreev(exercise->files);
+    g_ptr_array_unref(exercise->inputs);
+    json_decref(exercise->recorded);
+    spec_free(exercise->spec);
+    g_free(exercise);
+}

@@ -1,0 +1,66 @@
+/* One exercise of a course: exercises/ID/ and, unless the course is a handout, reference/ID/. */
+#pragma once
+
+#include "course/kind.h"
+
+enum {
+    EXERCISE_MOST_FILE_BYTES = 16 << 20
+};
+
+typedef struct Course Course;
+
+/* Owns its members, but not the course. */
+struct Exercise {
+    const Course *course;
+    const Kind *kind;
+    char *id;
+    const char *title;
+    char *folder, *reference_folder;
+    SpecDocument *spec;
+    GStrv files;      /* what the student hands in */
+    FileSet *inputs;  /* every file that the kind has read through this header */
+    json_t *recorded; /* in a handout, what the kind's `record` gave; else NULL */
+    gboolean prepared;
+    gpointer data; /* the kind's */
+};
+
+/* What tests and questions of every kind share. The strings are the spec's. */
+typedef struct {
+    const char *name;
+    double points;
+    gboolean hidden;
+    const char *hint; /* or NULL */
+} Row;
+
+/* Reads item `index` of a list of tests or questions. `keys` are those that the kind adds. */
+Row exercise_read_row(const Spec *list, guint index, const char *const *keys);
+/* The list under `key`, which must be there and hold something unless the course is a handout. */
+const Spec *exercise_read_rows(const Exercise *exercise, const char *key);
+
+/* For a kind's `load`; each reports through spec_fail. Files belong to the exercise. */
+/* Sets exercise->files from the key `files`. */
+void exercise_read_files(Exercise *exercise);
+/* The file that `node` names, relative to the exercise's folder and within exercises/; or NULL. */
+const File *exercise_read_input(Exercise *exercise, const Spec *node);
+/* The reference's copy of each of exercise->files, as a new set; NULL in a handout. */
+FileSet *exercise_read_reference(Exercise *exercise);
+
+/* Reads each of exercise->files from a folder, under the paths that a submission would have. */
+FileSet *exercise_read_solution(const Exercise *exercise, const char *folder, GError **error);
+
+/* The kind's functions, or their defaults. Results are new and the caller's. */
+gboolean exercise_prepare(Exercise *exercise, GError **error);
+char *exercise_statement(const Exercise *exercise, const char *student, GError **error);
+FileSet *exercise_starter(const Exercise *exercise, const char *student, GError **error);
+FileSet *exercise_solution(const Exercise *exercise, const char *student, GError **error);
+/* statement.md as it is written, or "". */
+char *exercise_statement_text(const Exercise *exercise, GError **error);
+
+/* Adds the spec, the inputs and what a handout recorded. */
+void exercise_digest(const Exercise *exercise, Digest *digest);
+
+/* For the course's loader. `kinds` ends with NULL. */
+Exercise *exercise_load(const Course *course, const char *id, const Kind *const *kinds,
+                        GError **error);
+void exercise_free(Exercise *exercise);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exercise, exercise_free)

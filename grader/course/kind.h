@@ -1,0 +1,56 @@
+/* A kind of exercise: the spec keys that it owns, and how it grades. A function that takes a
+ * GError gives ERROR_INPUT for a fault of the course and ERROR_HOST for one of the grader. A fault
+ * of the student's is never an error, but a row of the result. */
+#pragma once
+
+#include "base/digest.h"
+#include "base/json.h"
+#include "base/snapshot.h"
+#include "course/spec.h"
+
+typedef struct Exercise Exercise;
+struct ExerciseResult;
+
+/* One student's work on one exercise. Everything is borrowed. */
+typedef struct {
+    const char *student;  /* NULL when unknown */
+    const FileSet *files; /* each of the exercise's `files`, in that order; NULL for `outline` */
+    gboolean own_work;    /* the user's own folder, which needs less confinement */
+} Attempt;
+
+typedef struct Kind {
+    const char *name;
+    const char *const *keys; /* at the top of exercise.yaml, beside those that all kinds have */
+
+    /* Reads the spec into exercise->data and sets exercise->files. It runs nothing, and reports
+     * through spec_fail. `unload` is called even after it failed. */
+    void (*load)(Exercise *exercise, const Spec *spec);
+    void (*unload)(gpointer data);
+
+    /* Optional. Works out what is the same for every student, such as the reference's results.
+     * Called once in a process, before any function below. */
+    gboolean (*prepare)(Exercise *exercise, GError **error);
+    /* Adds a row for each test or question, with its name and points. */
+    void (*outline)(const Exercise *exercise, struct ExerciseResult *result);
+    /* Decides the rows that `outline` has added. */
+    gboolean (*grade)(const Exercise *exercise, const Attempt *attempt,
+                      struct ExerciseResult *result, GError **error);
+
+    /* Optional. Adds whatever decides a result beside the course's and the attempt's files: the
+     * compiler, or the student where there are variants. Needs no `prepare`. */
+    gboolean (*fingerprint)(const Exercise *exercise, const Attempt *attempt, Digest *digest,
+                            GError **error);
+    /* Optional. The Markdown that this student reads; by default the exercise's statement. */
+    char *(*statement)(const Exercise *exercise, const char *student, GError **error);
+    /* Optional. The files that this student starts from; by default those in starter/. Needs no
+     * `prepare`. */
+    FileSet *(*starter)(const Exercise *exercise, const char *student, GError **error);
+    /* Optional. Work that earns this student full marks; by default the reference solution. */
+    FileSet *(*solution)(const Exercise *exercise, const char *student, GError **error);
+    /* Optional. What a handout must hold to grade the visible tests without the reference. It comes
+     * back as exercise->recorded. */
+    json_t *(*record)(const Exercise *exercise, GError **error);
+    /* Optional. One row's run as stack snapshots, for the viewer. */
+    Replay *(*replay)(const Exercise *exercise, const Attempt *attempt, const char *test,
+                      GError **error);
+} Kind;

@@ -1,0 +1,246 @@
+/* Builds the tree from libyaml's events, and catches what YAML would misread without a word. */
+#include <yaml.h>
+
+#include "base/disk.h"
+#include "base/text.h"
+#include "course/spec.h"
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
+
+typedef struct {
+    const Spec *node;
+    guint weight; /* the nodes that it stands for */
+} Anchor;
+
+typedef struct {
+    yaml_parser_t *yaml;
+    SpecDocument *document;
+    GHashTable *anchors;
+    guint weight;
+    const char *cursor; /* marks count characters, and only move forward */
+    gsize cursor_index;
+} Parser;
+
+static const Spec *parse_node(Parser *parser, const yaml_event_t *event, int depth);
+
+static Spec place_of(const Parser *parser, yaml_mark_t mark)
+{
+    return (Spec){
+        .document = parser->document, .line = (int)mark.line + 1, .column = (int)mark.column + 1};
+}
+
+static const char *text_at(Parser *parser, yaml_mark_t mark)
+{
+    for (; parser->cursor_index < mark.index && *parser->cursor; parser->cursor_index++)
+        parser->cursor = g_utf8_next_char(parser->cursor);
+    return parser->cursor;
+}
+
+static const char *likely_fix(const char *text, const Spec *place, const char *problem)
+{
+    g_autofree char *line = text_line(text, place->line);
+    if (strstr(problem, "tab") || g_regex_match_simple("^ *\t", line, 0, 0))
+        return "YAML does not allow tabs for indenting: use spaces, and quote a text that has a "
+               "tab";
+    if (g_regex_match_simple("^(<{7}|={7}|>{7})", line, 0, 0))
+        return "this line is left from a merge conflict";
+    if (g_regex_match_simple("^ *\xC2\xA0", line, 0, 0))
+        return "this line is indented with a no-break space: use plain spaces";
+    if (g_regex_match_simple("[ ,{[]#\\S", text, 0, 0) && strstr(problem, "expected ','"))
+        return "a bracket is not closed; if a value in it starts with #, quote that value";
+    if (strstr(problem, "escape"))
+        return "a backslash is special inside double quotes: use single quotes";
+    if (strstr(problem, "mapping values"))
+        return "check the indentation, and quote a text that holds \": \"";
+    if (strstr(problem, "expected key") || strstr(problem, "expected '-'"))
+        return "check that this line is indented like its neighbours, and its quotes";
+    return "quote a text that holds any of : # & * ! % @ [ ] { } ,";
+}
+
+static gboolean next_event(Parser *parser, yaml_event_t *event)
+{
+    if (yaml_parser_parse(parser->yaml, event))
+        return TRUE;
+    const yaml_parser_t *yaml = parser->yaml;
+    const char *problem = yaml->problem ? yaml->problem : "out of memory";
+    const char *text = text_skip_bom(parser->document->text);
+    Spec place = place_of(parser, yaml->problem_mark);
+    if (yaml->error == YAML_READER_ERROR) {
+        place = place_of(parser, (yaml_mark_t){0});
+        for (gsize at = 0; at < yaml->problem_offset && text[at]; at++) {
+            place.line += text[at] == '\n';
+            place.column = text[at] == '\n' ? 1 : place.column + ((text[at] & 0xC0) != 0x80);
+        }
+        spec_fail(&place, "%s; delete it, or write it as an escape inside double quotes", problem);
+    } else if (yaml->context && (strstr(yaml->context, "flow") || strstr(problem, "end of") ||
+                                 strstr(problem, "expected ':'"))) {
+        Spec opening = place_of(parser, yaml->context_mark);
+        spec_fail(&opening, "%s %s; %s", problem, yaml->context, likely_fix(text, &place, problem));
+    } else {
+        spec_fail(&place, "%s; %s", problem, likely_fix(text, &place, problem));
+    }
+    return FALSE;
+}
+
+static void node_free(gpointer data)
+{
+    Spec *node = data;
+    g_free(node->text);
+    g_clear_pointer(&node->items, g_ptr_array_unref);
+    g_clear_pointer(&node->keys, g_ptr_array_unref);
+    g_free(node);
+}
+
+static void read_text(Parser *parser, const yaml_event_t *event, Spec *node)
+{
+    node->type = SPEC_TEXT;
+    node->text = g_strdup((const char *)event->data.scalar.value);
+    node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    const char *anchor = (const char *)event->data.scalar.anchor;
+    const char *after = text_at(parser, event->end_mark);
+    after += strspn(after, " \t");
+    if (strlen(node->text) != event->data.scalar.length) {
+        spec_fail(node, "a text cannot hold a NUL character");
+    } else if (anchor && (g_ascii_isdigit(*anchor) || (node->plain && !*node->text))) {
+        spec_fail(node, "YAML reads & as an anchor and drops it; quote it: \"&%s\"", anchor);
+    } else if (event->data.scalar.tag) {
+        spec_fail(node, "YAML reads ! as a tag and drops it; quote this text");
+    } else if (node->plain && after[0] == '#' && g_ascii_isgraph(after[1])) {
+        Spec place = place_of(parser, event->end_mark);
+        place.column += (int)(after - parser->cursor);
+        spec_fail(&place, "YAML reads # as a comment and drops the rest; quote the whole value, "
+                          "or put a space after # if it is a comment");
+    }
+}
+
+static void add_key(Spec *map, GHashTable *seen, const Spec *key)
+{
+    const Spec *earlier = key->type == SPEC_TEXT ? g_hash_table_lookup(seen, key->text) : NULL;
+    if (key->type != SPEC_TEXT)
+        spec_fail(key, "a key must be a word; quote a text that starts with { or [");
+    else if (earlier)
+        spec_fail(key, "the key \"%s\" is repeated from line %d; remove one", key->text,
+                  earlier->line);
+    else
+        g_hash_table_insert(seen, key->text, (gpointer)key);
+    g_ptr_array_add(map->keys, (gpointer)key);
+}
+
+static void read_children(Parser *parser, Spec *node, SpecType type, int depth)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    node->type = type;
+    node->items = g_ptr_array_new();
+    node->keys = g_ptr_array_new();
+    while (!parser->document->error) {
+        g_auto(yaml_event_t) event = {0};
+        if (!next_event(parser, &event) || event.type == YAML_SEQUENCE_END_EVENT ||
+            event.type == YAML_MAPPING_END_EVENT)
+            return;
+        const Spec *child = parse_node(parser, &event, depth + 1);
+        if (child && type == SPEC_MAP && node->keys->len == node->items->len)
+            add_key(node, seen, child);
+        else
+            g_ptr_array_add(node->items, (gpointer)child);
+    }
+}
+
+/* An anchor is known only once its node is whole, so aliases cannot form a cycle. */
+static const Spec *follow_alias(Parser *parser, const Spec *place, const yaml_char_t *name)
+{
+    const Anchor *anchor = g_hash_table_lookup(parser->anchors, name);
+    if (!anchor) {
+        spec_fail(place, "YAML reads * as an alias, and no whole &%s comes before; quote it", name);
+        return NULL;
+    }
+    parser->weight += anchor->weight;
+    return anchor->node;
+}
+
+static const Spec *parse_node(Parser *parser, const yaml_event_t *event, int depth)
+{
+    Spec place = place_of(parser, event->start_mark);
+    Spec *node = g_memdup2(&place, sizeof place);
+    g_ptr_array_add(parser->document->nodes, node);
+    guint weight_before = parser->weight++;
+    const yaml_char_t *name = NULL;
+    if (depth > SPEC_MOST_DEPTH) {
+        spec_fail(node, "this is nested more than %d levels deep", SPEC_MOST_DEPTH);
+    } else if (parser->weight > SPEC_MOST_NODES) {
+        spec_fail(node, "the file has more than %d values, counting aliases", SPEC_MOST_NODES);
+    } else if (event->type == YAML_ALIAS_EVENT) {
+        return follow_alias(parser, node, event->data.alias.anchor);
+    } else if (event->type == YAML_SCALAR_EVENT) {
+        name = event->data.scalar.anchor;
+        read_text(parser, event, node);
+    } else if (event->type == YAML_SEQUENCE_START_EVENT) {
+        name = event->data.sequence_start.anchor;
+        read_children(parser, node, SPEC_LIST, depth);
+    } else {
+        name = event->data.mapping_start.anchor;
+        read_children(parser, node, SPEC_MAP, depth);
+    }
+    if (name) {
+        Anchor anchor = {node, parser->weight - weight_before};
+        g_hash_table_insert(parser->anchors, g_strdup((const char *)name),
+                            g_memdup2(&anchor, sizeof anchor));
+    }
+    return parser->document->error ? NULL : node;
+}
+
+static void parse_stream(Parser *parser)
+{
+    SpecDocument *document = parser->document;
+    while (!document->error) {
+        g_auto(yaml_event_t) event = {0};
+        if (!next_event(parser, &event) || event.type == YAML_STREAM_END_EVENT)
+            break;
+        Spec place = place_of(parser, event.start_mark);
+        if (event.type == YAML_DOCUMENT_START_EVENT && document->root)
+            spec_fail(&place, "a second YAML document starts here; remove the ---");
+        else if (event.type != YAML_STREAM_START_EVENT && event.type != YAML_DOCUMENT_START_EVENT &&
+                 event.type != YAML_DOCUMENT_END_EVENT)
+            document->root = parse_node(parser, &event, 1);
+    }
+    Spec start = place_of(parser, (yaml_mark_t){0});
+    if (!document->root || document->root->type != SPEC_MAP)
+        spec_fail(document->root ? document->root : &start,
+                  "expected lines of the form \"key: value\"");
+}
+
+SpecDocument *spec_parse(const File *file, GError **error)
+{
+    if (!text_require_utf8(file->path, file->text, file->size, ERROR_INPUT, error))
+        return NULL;
+    g_autoptr(SpecDocument) document = g_new0(SpecDocument, 1);
+    document->path = g_strdup(file->path);
+    document->text = g_strdup(file->text);
+    document->nodes = g_ptr_array_new_with_free_func(node_free);
+    const char *text = text_skip_bom(document->text);
+    g_auto(yaml_parser_t) yaml;
+    yaml_parser_initialize(&yaml);
+    yaml_parser_set_input_string(&yaml, (const unsigned char *)text, strlen(text));
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    parse_stream(
+        &(Parser){.yaml = &yaml, .document = document, .anchors = anchors, .cursor = text});
+    return spec_check(document, error) ? g_steal_pointer(&document) : NULL;
+}
+
+SpecDocument *spec_load(const char *path, GError **error)
+{
+    g_autoptr(FileSet) files = fileset_new();
+    const File *file = disk_read(files, path, path, SPEC_MOST_BYTES, error);
+    return file ? spec_parse(file, error) : NULL;
+}
+
+void spec_free(SpecDocument *document)
+{
+    if (!document)
+        return;
+    g_free(document->path);
+    g_free(document->text);
+    g_ptr_array_unref(document->nodes);
+    g_clear_error(&document->error);
+    g_free(document);
+}

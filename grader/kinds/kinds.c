@@ -1,0 +1,5 @@
+#include "kinds/kinds.h"
+
+const Kind *const all_kinds[] = {
+    NULL,
+};

@@ -1,0 +1,238 @@
+#include "result/result.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "result/evidence.h"
+
+enum {
+    LONGEST_SOURCE_LINE = 400
+};
+
+static void clear_evidence(TestResult *test)
+{
+    for (const Evidence *evidence = evidence_fields; evidence->key; evidence++)
+        g_clear_pointer(evidence_of(test, evidence), g_free);
+    test->line = 0;
+}
+
+static double rounded(double score)
+{
+    return round(score * 1e4) / 1e4;
+}
+
+TestResult *test_result_new(const char *name, double max_score, gboolean hidden)
+{
+    TestResult *test = g_new(TestResult, 1);
+    *test = (TestResult){.name = g_strdup(name),
+                         .verdict = VERDICT_GRADER_ERROR,
+                         .max_score = max_score,
+                         .hidden = hidden};
+    return test;
+}
+
+void test_result_free(TestResult *test)
+{
+    if (!test)
+        return;
+    clear_evidence(test);
+    g_free(test->name);
+    g_free(test);
+}
+
+void test_result_pass(TestResult *test)
+{
+    test->verdict = VERDICT_PASSED;
+    test->score = test->max_score;
+}
+
+/* The arguments may point into the text that is replaced. */
+static G_GNUC_PRINTF(2, 0) void replace(char **text, const char *format, va_list arguments)
+{
+    char *replacement = g_strdup_vprintf(format, arguments);
+    g_free(*text);
+    *text = replacement;
+}
+
+void test_result_fail(TestResult *test, Verdict verdict, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    replace(&test->message, format, arguments);
+    va_end(arguments);
+    test->verdict = verdict;
+    test->score = 0;
+}
+
+void test_result_set_cause(TestResult *test, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    replace(&test->cause, format, arguments);
+    va_end(arguments);
+}
+
+void test_result_locate(TestResult *test, const File *file, int line)
+{
+    g_autofree char *text = line > 0 ? text_line(file->text, line) : NULL;
+    g_free(test->file);
+    g_free(test->source_line);
+    test->file = g_strdup(file->path);
+    test->line = line;
+    test->source_line =
+        text ? text_printable(text, (gssize)MIN(strlen(text), LONGEST_SOURCE_LINE)) : NULL;
+}
+
+void test_result_copy_failure(TestResult *test, const TestResult *failure)
+{
+    clear_evidence(test);
+    for (const Evidence *evidence = evidence_fields; evidence->key; evidence++)
+        *evidence_of(test, evidence) = g_strdup(*evidence_of(failure, evidence));
+    test->line = failure->line;
+    test->verdict = failure->verdict;
+    test->score = 0;
+}
+
+gboolean test_result_same_cause(const TestResult *a, const TestResult *b)
+{
+    return a->verdict == b->verdict && a->line == b->line && g_strcmp0(a->file, b->file) == 0 &&
+           g_strcmp0(a->cause ? a->cause : a->message, b->cause ? b->cause : b->message) == 0;
+}
+
+ExerciseResult *exercise_result_new(const char *id, const char *title)
+{
+    ExerciseResult *result = g_new0(ExerciseResult, 1);
+    result->id = g_strdup(id);
+    result->title = g_strdup(title);
+    result->tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_result_free);
+    result->notes = g_ptr_array_new_with_free_func(g_free);
+    return result;
+}
+
+void exercise_result_free(ExerciseResult *result)
+{
+    if (!result)
+        return;
+    g_free(result->id);
+    g_free(result->title);
+    g_free(result->held);
+    g_ptr_array_unref(result->tests);
+    g_ptr_array_unref(result->notes);
+    g_free(result);
+}
+
+TestResult *exercise_result_add(ExerciseResult *result, const char *name, double max_score,
+                                gboolean hidden)
+{
+    TestResult *test = test_result_new(name, max_score, hidden);
+    g_ptr_array_add(result->tests, test);
+    return test;
+}
+
+void exercise_result_note(ExerciseResult *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(result->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void exercise_result_fail_all(ExerciseResult *result, const TestResult *failure)
+{
+    for (guint i = 0; i < result->tests->len; i++)
+        test_result_copy_failure(result->tests->pdata[i], failure);
+}
+
+Verdict exercise_result_verdict(const ExerciseResult *result)
+{
+    Verdict verdict = VERDICT_PASSED;
+    for (guint i = 0; i < result->tests->len; i++) {
+        const TestResult *test = result->tests->pdata[i];
+        if (verdict == VERDICT_PASSED || test->verdict == VERDICT_GRADER_ERROR)
+            verdict = test->verdict;
+    }
+    return verdict;
+}
+
+double exercise_result_score(const ExerciseResult *result)
+{
+    double score = 0;
+    for (guint i = 0; i < result->tests->len; i++)
+        score += ((const TestResult *)result->tests->pdata[i])->score;
+    return rounded(score);
+}
+
+double exercise_result_max_score(const ExerciseResult *result)
+{
+    double score = 0;
+    for (guint i = 0; i < result->tests->len; i++)
+        score += ((const TestResult *)result->tests->pdata[i])->max_score;
+    return rounded(score);
+}
+
+void exercise_result_redact(ExerciseResult *result)
+{
+    for (guint i = 0; i < result->tests->len; i++) {
+        TestResult *test = result->tests->pdata[i];
+        /* These are decided before any test runs, so they tell nothing of one. */
+        if (!test->hidden || test->verdict == VERDICT_MISSING ||
+            test->verdict == VERDICT_BUILD_ERROR)
+            continue;
+        clear_evidence(test);
+        if (test->verdict == VERDICT_GRADER_ERROR)
+            test->message = g_strdup("The grader failed here. This is not a score: tell your TA.");
+        else if (test->verdict != VERDICT_PASSED)
+            test->message = g_strdup("This test is hidden, so its details are not shown.");
+    }
+}
+
+SubmissionResult *submission_result_new(const char *student, const char *commit)
+{
+    SubmissionResult *result = g_new(SubmissionResult, 1);
+    result->student = g_strdup(student);
+    result->commit = g_strdup(commit);
+    result->exercises = g_ptr_array_new_with_free_func((GDestroyNotify)exercise_result_free);
+    result->notes = g_ptr_array_new_with_free_func(g_free);
+    return result;
+}
+
+void submission_result_free(SubmissionResult *result)
+{
+    if (!result)
+        return;
+    g_free(result->student);
+    g_free(result->commit);
+    g_ptr_array_unref(result->exercises);
+    g_ptr_array_unref(result->notes);
+    g_free(result);
+}
+
+double submission_result_score(const SubmissionResult *result)
+{
+    double score = 0;
+    for (guint i = 0; i < result->exercises->len; i++)
+        score += exercise_result_score(result->exercises->pdata[i]);
+    return rounded(score);
+}
+
+double submission_result_max_score(const SubmissionResult *result)
+{
+    double score = 0;
+    for (guint i = 0; i < result->exercises->len; i++)
+        score += exercise_result_max_score(result->exercises->pdata[i]);
+    return rounded(score);
+}
+
+gboolean submission_result_is_graded(const SubmissionResult *result)
+{
+    for (guint i = 0; i < result->exercises->len; i++)
+        if (exercise_result_verdict(result->exercises->pdata[i]) == VERDICT_GRADER_ERROR)
+            return FALSE;
+    return TRUE;
+}
+
+void submission_result_redact(SubmissionResult *result)
+{
+    for (guint i = 0; i < result->exercises->len; i++)
+        exercise_result_redact(result->exercises->pdata[i]);
+}

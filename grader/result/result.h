@@ -1,0 +1,79 @@
+/* What grading found, as plain data. Each struct owns its strings and children; a string that does
+ * not apply is NULL. Strings may hold students' bytes, so a report escapes them. */
+#pragma once
+
+#include "base/fileset.h"
+#include "result/verdict.h"
+
+typedef struct TestResult {
+    char *name;
+    Verdict verdict;
+    double score, max_score;
+    gboolean hidden;
+    char *message;     /* can be read alone: what was expected, and what happened */
+    char *cause;       /* a few words that equal faults share, across tests and students */
+    char *file;        /* the path in the submission */
+    int line;          /* 0 for none */
+    char *source_line; /* the text of that line */
+    char *input;
+    char *expected, *actual;
+    char *detail; /* lines to show as they are: folded frames, the compiler's own words */
+    char *hint;   /* the teacher's */
+} TestResult;
+
+typedef struct ExerciseResult {
+    char *id, *title;
+    GPtrArray *tests;     /* of TestResult */
+    GPtrArray *notes;     /* of char *: worth knowing, but no fault */
+    char *held;           /* why a TA must look before this score counts */
+    gboolean not_started; /* the starter was handed in untouched */
+    double unseen_points; /* what this course cannot score, being a handout */
+} ExerciseResult;
+
+typedef struct SubmissionResult {
+    char *student, *commit;
+    GPtrArray *exercises; /* of ExerciseResult */
+    GPtrArray *notes;     /* of char * */
+} SubmissionResult;
+
+/* A row starts as a grader-error, so that one that nobody decides is never a score. */
+TestResult *test_result_new(const char *name, double max_score, gboolean hidden);
+void test_result_free(TestResult *test);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestResult, test_result_free)
+void test_result_pass(TestResult *test);
+/* Sets the score to 0; a kind that gives part credit raises it afterwards. */
+void test_result_fail(TestResult *test, Verdict verdict, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void test_result_set_cause(TestResult *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Points at a line of the student's file. */
+void test_result_locate(TestResult *test, const File *file, int line);
+/* Gives `test` the verdict and evidence of `failure`, and a score of 0. */
+void test_result_copy_failure(TestResult *test, const TestResult *failure);
+/* Whether one explanation serves for both. */
+gboolean test_result_same_cause(const TestResult *a, const TestResult *b);
+
+ExerciseResult *exercise_result_new(const char *id, const char *title);
+void exercise_result_free(ExerciseResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ExerciseResult, exercise_result_free)
+/* The exercise owns the new row. */
+TestResult *exercise_result_add(ExerciseResult *result, const char *name, double max_score,
+                                gboolean hidden);
+void exercise_result_note(ExerciseResult *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* For a missing file or a build error: every row fails in the same way. */
+void exercise_result_fail_all(ExerciseResult *result, const TestResult *failure);
+/* That of the first test that did not pass; but a grader-error anywhere comes first. */
+Verdict exercise_result_verdict(const ExerciseResult *result);
+/* Totals are rounded to four decimals, so that equal shares add up. */
+double exercise_result_score(const ExerciseResult *result);
+double exercise_result_max_score(const ExerciseResult *result);
+/* Leaves only the name, verdict and score of hidden tests, for a student's eyes. */
+void exercise_result_redact(ExerciseResult *result);
+
+SubmissionResult *submission_result_new(const char *student, const char *commit);
+void submission_result_free(SubmissionResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SubmissionResult, submission_result_free)
+double submission_result_score(const SubmissionResult *result);
+double submission_result_max_score(const SubmissionResult *result);
+/* FALSE when a grader-error leaves it without a total. */
+gboolean submission_result_is_graded(const SubmissionResult *result);
+void submission_result_redact(SubmissionResult *result);

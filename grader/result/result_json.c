@@ -1,0 +1,114 @@
+#include "result/result_json.h"
+
+#include "result/evidence.h"
+
+enum {
+    RESULT_FORMAT = 1
+};
+
+/* A fault of the grader is no score at all, so it is null and never 0. */
+static void set_scores(json_t *object, gboolean graded, double score, double max_score)
+{
+    json_object_set_new(object, "score", graded ? json_amount(score) : json_null());
+    json_object_set_new(object, "max_score", json_amount(max_score));
+}
+
+static void set_notes(json_t *object, const GPtrArray *notes)
+{
+    if (notes->len == 0)
+        return;
+    json_t *list = json_array();
+    for (guint i = 0; i < notes->len; i++)
+        json_array_append_new(list, json_text(notes->pdata[i]));
+    json_object_set_new(object, "notes", list);
+}
+
+static json_t *test_to_json(const TestResult *test)
+{
+    json_t *object = json_object();
+    json_set_text(object, "name", test->name);
+    json_set_text(object, "verdict", verdict_names[test->verdict]);
+    set_scores(object, test->verdict != VERDICT_GRADER_ERROR, test->score, test->max_score);
+    if (test->hidden)
+        json_object_set_new(object, "hidden", json_true());
+    for (const Evidence *evidence = evidence_fields; evidence->key; evidence++)
+        json_set_text(object, evidence->key, *evidence_of(test, evidence));
+    if (test->line > 0)
+        json_object_set_new(object, "line", json_integer(test->line));
+    return object;
+}
+
+json_t *exercise_result_to_json(const ExerciseResult *result)
+{
+    Verdict verdict = exercise_result_verdict(result);
+    json_t *object = json_object();
+    json_set_text(object, "id", result->id);
+    json_set_text(object, "title", result->title);
+    json_set_text(object, "verdict", verdict_names[verdict]);
+    set_scores(object, verdict != VERDICT_GRADER_ERROR, exercise_result_score(result),
+               exercise_result_max_score(result));
+    json_set_text(object, "held", result->held);
+    if (result->not_started)
+        json_object_set_new(object, "not_started", json_true());
+    if (result->unseen_points > 0)
+        json_object_set_new(object, "unseen_points", json_amount(result->unseen_points));
+    set_notes(object, result->notes);
+    json_t *tests = json_array();
+    for (guint i = 0; i < result->tests->len; i++)
+        json_array_append_new(tests, test_to_json(result->tests->pdata[i]));
+    json_object_set_new(object, "tests", tests);
+    return object;
+}
+
+json_t *submission_result_to_json(const SubmissionResult *result)
+{
+    json_t *object = json_pack("{sisnsn}", "format", RESULT_FORMAT, "student", "commit");
+    json_set_text(object, "student", result->student);
+    json_set_text(object, "commit", result->commit);
+    set_scores(object, submission_result_is_graded(result), submission_result_score(result),
+               submission_result_max_score(result));
+    set_notes(object, result->notes);
+    json_t *exercises = json_array();
+    for (guint i = 0; i < result->exercises->len; i++)
+        json_array_append_new(exercises, exercise_result_to_json(result->exercises->pdata[i]));
+    json_object_set_new(object, "exercises", exercises);
+    return object;
+}
+
+static gboolean add_test(ExerciseResult *result, const json_t *object)
+{
+    const char *name = json_string_value(json_object_get(object, "name"));
+    const json_t *max_score = json_object_get(object, "max_score");
+    if (!name || !json_is_number(max_score))
+        return FALSE;
+    TestResult *test = exercise_result_add(result, name, json_number_value(max_score),
+                                           json_is_true(json_object_get(object, "hidden")));
+    test->verdict = verdict_from_name(json_string_value(json_object_get(object, "verdict")));
+    test->score = json_number_value(json_object_get(object, "score"));
+    test->line = (int)json_integer_value(json_object_get(object, "line"));
+    for (const Evidence *evidence = evidence_fields; evidence->key; evidence++)
+        *evidence_of(test, evidence) = json_dup_text(object, evidence->key);
+    return TRUE;
+}
+
+ExerciseResult *exercise_result_from_json(const json_t *object)
+{
+    const char *id = json_string_value(json_object_get(object, "id"));
+    const char *title = json_string_value(json_object_get(object, "title"));
+    const json_t *tests = json_object_get(object, "tests");
+    if (!id || !title || !json_is_array(tests))
+        return NULL;
+    g_autoptr(ExerciseResult) result = exercise_result_new(id, title);
+    result->held = json_dup_text(object, "held");
+    result->not_started = json_is_true(json_object_get(object, "not_started"));
+    result->unseen_points = json_number_value(json_object_get(object, "unseen_points"));
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(object, "notes"), index, item)
+        if (json_is_string(item))
+            exercise_result_note(result, "%s", json_string_value(item));
+    json_array_foreach (tests, index, item)
+        if (!add_test(result, item))
+            return NULL;
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,12 @@
+/* Results as JSON: what `check --format json` prints, workers send and the gradebook stores.
+ * Reading gives back what was written. Results are new and the caller's. */
+#pragma once
+
+#include "base/json.h"
+#include "result/result.h"
+
+json_t *exercise_result_to_json(const ExerciseResult *result);
+json_t *submission_result_to_json(const SubmissionResult *result);
+
+/* NULL when the value is not such a result. */
+ExerciseResult *exercise_result_from_json(const json_t *object);

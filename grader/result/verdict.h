@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    VERDICT_PASSED,
+    VERDICT_MISSING,
+    VERDICT_BUILD_ERROR,
+    VERDICT_WRONG_ANSWER,
+    VERDICT_INFINITE_RECURSION,
+    VERDICT_STACK_OVERFLOW,
+    VERDICT_STACK_UNDERFLOW,
+    VERDICT_STACK_IMBALANCE,
+    VERDICT_MEMORY_ERROR,
+    VERDICT_MEMORY_LEAK,
+    VERDICT_UNDEFINED_BEHAVIOUR,
+    VERDICT_CRASH,
+    VERDICT_TIME_LIMIT,
+    VERDICT_MEMORY_LIMIT,
+    VERDICT_OUTPUT_LIMIT,
+    VERDICT_FORBIDDEN,
+    VERDICT_RULE_BROKEN,
+    VERDICT_GRADER_ERROR,
+    VERDICT_COUNT
+} Verdict;
+
+/* Indexed by Verdict, and NULL-terminated. */
+extern const char *const verdict_names[VERDICT_COUNT + 1];
+
+/* VERDICT_GRADER_ERROR for NULL or an unknown name. */
+Verdict verdict_from_name(const char *name);

@@ -1,0 +1,26 @@
+/* A student's work, wherever it is kept, as named files in memory.
+ *
+ * An ERROR_SUBMISSION is the student's to mend, and becomes the verdict `missing`. An ERROR_HOST,
+ * such as a failed fetch, is never a score. An ERROR_INPUT is a wrong location or revision. */
+#pragma once
+
+#include "base/error.h"
+#include "base/fileset.h"
+
+typedef struct Submission Submission;
+
+/* `location` is a folder, with its uncommitted edits unless there is a `revision`; a bare
+ * repository; a git URL; or an archive. `revision` may be NULL. */
+Submission *submission_open(const char *location, const char *revision, GError **error);
+void submission_free(Submission *submission);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
+
+/* NULL where there is none. */
+const char *submission_commit(const Submission *submission);
+/* Whether it is a folder as it stands on this machine. */
+gboolean submission_is_working_folder(const Submission *submission);
+
+/* Finds and reads each of `names` for one exercise, in that order, and never takes a file from the
+ * folder of another of `all_exercise_ids`. The lists end with NULL. The caller owns the set. */
+FileSet *submission_find(Submission *submission, const char *exercise_id, const char *const *names,
+                         const char *const *all_exercise_ids, GError **error);

@@ -1,0 +1,24 @@
+find_package(Threads REQUIRED)
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC engine report PkgConfig::check Threads::Threads)
+target_compile_definitions(test_support PUBLIC
+  TEST_STACKGRADE="$<TARGET_FILE:stackgrade>" TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  TEST_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+# tests/unit/NAME.c becomes the program and CTest test unit-NAME; likewise for cli.
+foreach(group unit cli)
+  file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${group}-${name} ${source})
+    target_link_libraries(${group}-${name} PRIVATE test_support)
+    add_test(NAME ${group}-${name} COMMAND ${group}-${name})
+    if(group STREQUAL cli)
+      add_dependencies(${group}-${name} stackgrade)
+    endif()
+  endforeach()
+endforeach()
