@@ -1,0 +1,395 @@
+// The stack viewer. The only state is the current step; draw() makes the page show it.
+// Text from the replay goes into text nodes, never into markup.
+
+/**
+ * @typedef {[name: string, value: string, changed: number]} Field
+ * @typedef {[label: string, note: string, popped: number, fields: Field[]]} Item
+ * @typedef {{name: string, text: string}} Source
+ * @typedef {[event: string, file: string, line: number, printed: string,
+ *            registers: Changes<Field>, stack: Changes<Item>]} PackedStep
+ * @typedef {{title: string, fault: string, focus: number, sources: Source[],
+ *            steps: PackedStep[]}} Replay
+ * @typedef {{event: string, file: string, line: number, outputEnd: number, registers: Field[],
+ *            stack: Item[], depth: number}} Step
+ */
+/**
+ * @template T
+ * @typedef {[length: number, ...differences: [position: number, value: T][]]} Changes
+ */
+
+const PLAY_MILLISECONDS = 800;
+const TIMELINE_COLUMNS = 600;
+/** A stack is folded to its oldest and newest items. */
+const KEPT = {words: {bottom: 4, top: 8, popped: 4}, frames: {bottom: 2, top: 5, popped: 2}};
+const C_TOKENS = new RegExp([
+  /(\/\*[^]*?\*\/|\/\/.*)/,
+  /(^[ \t]*#\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|struct|union|enum|typedef|static|const|unsigned|signed|void|char|short|int|long|float|double)\b)/,
+  /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b\d\w*)/,
+].map((part) => part.source).join("|"), "gm");
+const ASSEMBLY_TOKENS = /(;.*|\/\/.*|\/\*[^]*?\*\/)|(\b(?:push|pop|call|reti?)(?:\.[bw])?\b)|("[^"\n]*"|'.'|[#&]?\b\d\w*)/gim;
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node|string)} children
+ */
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template T
+ * @param {T[]} before
+ * @param {Changes<T>} changes
+ * @returns {T[]}
+ */
+function applyChanges(before, [length, ...differences]) {
+  if (length === before.length && !differences.length) return before;
+  const after = before.slice(0, length);
+  for (const [position, value] of differences) after[position] = value;
+  return after;
+}
+
+/**
+ * @param {PackedStep[]} packed
+ * @returns {Step[]}
+ */
+function unpack(packed) {
+  /** @type {Step} */
+  let step = {event: "Nothing ran.", file: "", line: 0, outputEnd: 0, registers: [], stack: [], depth: 0};
+  if (!packed.length) return [step];
+  return packed.map(([event, file, line, printed, registers, items]) => {
+    const stack = applyChanges(step.stack, items);
+    return step = {
+      event, file, line, stack,
+      outputEnd: step.outputEnd + printed.length,
+      registers: applyChanges(step.registers, registers),
+      depth: stack.findLastIndex(([, , popped]) => !popped) + 1,
+    };
+  });
+}
+
+/** @type {Replay} */
+const replay = JSON.parse(byId("replay").textContent ?? "");
+const steps = unpack(replay.steps);
+const last = steps.length - 1;
+const output = replay.steps.map(([, , , printed]) => printed).join("");
+const hardware = steps.some((step) => step.registers.length > 0);
+const deepest = steps.reduce((best, step, i) => step.depth > steps[best].depth ? i : best, 0);
+const usedRegisters = new Set(steps.flatMap((step) =>
+  step.registers.filter(([, , changed]) => changed).map(([name]) => name)));
+const slider = /** @type {HTMLInputElement} */ (byId("slider"));
+const help = /** @type {HTMLDialogElement} */ (byId("help"));
+
+let current = 0;
+let unfolded = false;
+let player = 0;
+let zoom = 1;
+/** @type {Source|undefined} */
+let shownSource;
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * Scrolls only that panel, and only when the element is near or past its edge.
+ * @param {HTMLElement} panel
+ * @param {Element|null|undefined} element
+ */
+function reveal(panel, element) {
+  if (!element) return;
+  const view = panel.getBoundingClientRect(), box = element.getBoundingClientRect();
+  const margin = Math.min(box.height * 2, view.height / 4);
+  if (box.top < view.top + margin || box.bottom > view.bottom - margin)
+    panel.scrollTop += (box.top + box.bottom - view.top - view.bottom) / 2;
+}
+
+/**
+ * The coloured pieces of each line.
+ * @param {string} text
+ * @returns {(Node|string)[][]}
+ */
+function colourLines(text) {
+  const classes = ["", "comment", "keyword", "literal"];
+  /** @type {(Node|string)[][]} */
+  const lines = [[]];
+  // Splitting on three groups gives plain text, then one entry for each group, and so on.
+  text.replace(/\r\n?/g, "\n").trimEnd().split(hardware ? ASSEMBLY_TOKENS : C_TOKENS)
+    .forEach((token, index) => token?.split("\n").forEach((piece, row) => {
+      if (row > 0) lines.push([]);
+      const className = classes[index % classes.length];
+      lines[lines.length - 1].push(className ? make("span", className, piece) : piece);
+    }));
+  return lines;
+}
+
+/** @param {Source} source */
+function loadSource(source) {
+  const run = new Set(steps.filter((step) => step.file === source.name).map((step) => step.line));
+  const lines = colourLines(source.text);
+  const list = byId("source");
+  list.replaceChildren();
+  lines.forEach((pieces, index) => {
+    const line = index + 1;
+    const number = make("span", "number", String(line).padStart(String(lines.length).length));
+    const row = list.appendChild(make("li", run.has(line) ? "runs" : "", number, ...pieces));
+    row.onclick = () => getSelection()?.isCollapsed && goToLine(source.name, line);
+  });
+  byId("file").textContent = source.name;
+  shownSource = source;
+}
+
+/** @param {Step} step */
+function drawSource(step) {
+  const source = replay.sources.find(({name}) => name === step.file) ?? shownSource ?? replay.sources[0];
+  if (!source) return;
+  if (source !== shownSource) loadSource(source);
+  const list = byId("source");
+  for (const row of list.querySelectorAll("[data-mark]")) {
+    row.removeAttribute("data-mark");
+    row.removeAttribute("aria-current");
+  }
+  const [now, next] = [step, steps[current + 1]].map((at) =>
+    at?.file === source.name ? list.children[at.line - 1] : undefined);
+  next?.setAttribute("data-mark", "▷");
+  now?.setAttribute("data-mark", "▶");
+  now?.setAttribute("aria-current", "step");
+  reveal(list, now ?? next);
+}
+
+/**
+ * @param {Item} item
+ * @param {string} state
+ */
+function makeItem([label, note, popped, fields], state) {
+  const slots = fields.map(([name, value, changed]) => make("span", "field",
+    make("span", "name", name),
+    make("span", `value${value === "?" ? " unknown" : changed ? " changed" : ""}`, value)));
+  const remark = popped && hardware ? "popped, still in memory" : note;
+  return make("li", `${hardware ? "word" : "frame"} ${popped ? "popped" : state}`,
+    make("span", "pointer", "SP"), make("span", "label", label), make("span", "fields", ...slots),
+    remark ? make("span", "note", remark) : "");
+}
+
+/** @param {string} what */
+function makeFold(what) {
+  const button = make("button", "", `⋮  ${what}`);
+  button.onclick = () => { unfolded = true; draw(); };
+  return make("li", "fold", button);
+}
+
+/**
+ * Where the stack starts. An empty hardware stack's SP points here.
+ * @param {Step} step
+ */
+function makeBase(step) {
+  if (!hardware) return make("li", "frame base");
+  const empty = steps.find(({depth}) => depth === 0);
+  const [, pointer] = (step.depth ? empty : step)?.registers.find(([name]) => name === "SP") ?? [];
+  return makeItem([pointer ?? "", step.depth ? "" : "the stack is empty", 0, []],
+    step.depth ? "base" : "base top");
+}
+
+/** @param {Step} step */
+function drawStack(step) {
+  const {stack, depth} = step, noun = hardware ? "word" : "frame";
+  const kept = hardware ? KEPT.words : KEPT.frames;
+  const depthBefore = steps[current - 1]?.depth ?? depth;
+  const list = byId("stack");
+  list.replaceChildren(makeBase(step));
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  const addItems = (from, to) => stack.slice(from, to).forEach((item, offset) => {
+    const position = from + offset;
+    const top = position === depth - 1 ? "top" : "";
+    list.append(makeItem(item, position >= depthBefore ? `${top} pushed` : top));
+  });
+  const hidden = depth - kept.bottom - kept.top;
+  if (hidden > 1 && !unfolded) {
+    addItems(0, kept.bottom);
+    list.append(makeFold(count(hidden, `more ${noun}`)));
+    addItems(depth - kept.top, depth);
+  } else {
+    addItems(0, depth);
+  }
+  const end = unfolded ? stack.length : depth + kept.popped;
+  addItems(depth, end);
+  if (end < stack.length) list.append(makeFold(count(stack.length - end, `more popped ${noun}`)));
+  byId("depth").textContent = hardware ? `${count(depth, noun)}, ${count(depth * 2, "byte")}` : count(depth, noun);
+  reveal(byId("stack-view"), list.querySelector(".top"));
+}
+
+/** @param {Step} step */
+function drawRegisters(step) {
+  byId("registers").replaceChildren(...step.registers.map(([name, value, changed]) => {
+    const state = changed ? "changed" : usedRegisters.has(name) ? "" : "idle";
+    return make("div", value.length > 8 ? `${state} wide` : state, make("dt", "", name), make("dd", "", value));
+  }));
+}
+
+/** @param {Step} step */
+function drawOutput(step) {
+  const from = steps[current - 1]?.outputEnd ?? 0, panel = byId("output");
+  panel.replaceChildren(output.slice(0, from), make("mark", "", output.slice(from, step.outputEnd)));
+  panel.scrollTop = panel.scrollHeight;
+}
+
+/** @param {number} index */
+const timelinePlace = (index) => `${(index + 0.5) / steps.length * 100}%`;
+
+function drawTimeline() {
+  const columns = Math.min(steps.length, TIMELINE_COLUMNS), height = steps[deepest].depth || 1;
+  const depths = new Array(columns).fill(0);
+  steps.forEach(({depth}, index) => {
+    const column = Math.floor(index * columns / steps.length);
+    depths[column] = Math.max(depths[column], depth);
+  });
+  const outline = depths.map((depth) => `V${height - depth}h1`).join("");
+  byId("depths").setAttribute("d", `M0 ${height}${outline}V${height}z`);
+  byId("depths").parentElement?.setAttribute("viewBox", `0 0 ${columns} ${height}`);
+  byId("fault-mark").style.left = timelinePlace(replay.focus);
+  slider.max = String(last);
+}
+
+function draw() {
+  const step = steps[current], atFault = Boolean(replay.fault) && current === replay.focus;
+  document.body.classList.toggle("at-fault", atFault);
+  byId("fault").hidden = !atFault;
+  byId("event").textContent = byId("event").title = step.event;
+  byId("counter").textContent = `Step ${current} of ${last}`;
+  byId("cursor").style.left = timelinePlace(current);
+  slider.value = String(current);
+  for (const [action, end] of Object.entries({first: 0, back: 0, forward: last, last}))
+    document.querySelector(`[data-action=${action}]`)?.setAttribute("aria-disabled", String(current === end));
+  drawRegisters(step);
+  drawOutput(step);
+  drawSource(step);
+  drawStack(step);
+}
+
+/** @param {number} index */
+function show(index) {
+  current = Math.max(0, Math.min(index, last));
+  draw();
+}
+
+function pause() {
+  clearInterval(player);
+  player = 0;
+  byId("play").textContent = "Play";
+}
+
+/**
+ * The address follows, so that a slide can link to a step.
+ * @param {number} index
+ */
+function go(index) {
+  pause();
+  show(index);
+  history.replaceState(null, "", `#${current}`);
+}
+
+function play() {
+  if (player) return go(current);
+  show(current === last ? 0 : current + 1);
+  byId("play").textContent = "Pause";
+  player = window.setInterval(() => current + 1 < last ? show(current + 1) : go(last), PLAY_MILLISECONDS);
+}
+
+/**
+ * @param {string} file
+ * @param {number} line
+ */
+function goToLine(file, line) {
+  const visits = steps.flatMap((step, index) => step.file === file && step.line === line ? [index] : []);
+  if (visits.length) go(visits.find((index) => index > current) ?? visits[0]);
+}
+
+function stepOver() {
+  const found = steps.findIndex(({depth}, index) => index > current && depth <= steps[current].depth);
+  go(found < 0 ? last : found);
+}
+
+/** @param {number} factor */
+function resize(factor) {
+  zoom = Math.max(0.5, Math.min(zoom * factor, 2));
+  document.documentElement.style.setProperty("--zoom", String(zoom));
+  draw();
+}
+
+function switchTheme() {
+  const style = document.documentElement.style;
+  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+}
+
+/** @type {Record<string, () => unknown>} */
+const actions = {
+  first: () => go(0),
+  back: () => go(current - 1),
+  forward: () => go(current + 1),
+  last: () => go(last),
+  fault: () => replay.fault && go(replay.focus),
+  play,
+  help: () => help.showModal(),
+};
+
+/** @type {Record<string, () => unknown>} */
+const keys = {
+  "arrowright": actions.forward, " ": actions.forward, "pagedown": actions.forward,
+  "arrowleft": actions.back, "pageup": actions.back,
+  "home": actions.first, "end": actions.last,
+  "f": actions.fault, "p": play, "?": actions.help, "n": stepOver, "t": switchTheme,
+  "d": () => go(deepest),
+  "u": () => { document.body.classList.toggle("grows-up"); draw(); },
+  "+": () => resize(1.1), "=": () => resize(1.1), "-": () => resize(1 / 1.1),
+};
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const action = keys[event.key.toLowerCase()];
+  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
+  if (!action || pressesButton || help.open || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action();
+}
+
+function openAtAddress() {
+  show(/^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : replay.fault ? replay.focus : 0);
+}
+
+function start() {
+  document.body.classList.add(hardware ? "hardware" : "grows-up");
+  document.body.classList.toggle("silent", !output);
+  byId("title").textContent = replay.title;
+  byId("fault").textContent = replay.fault;
+  byId("to-fault").hidden = byId("fault-mark").hidden = !replay.fault;
+  byId("source-panel").hidden = !replay.sources.length;
+  byId("register-panel").hidden = !hardware;
+  byId("output-panel").hidden = !output;
+  for (const button of document.querySelectorAll("button")) {
+    const action = actions[button.dataset.action ?? ""];
+    if (!action) continue;
+    button.onclick = action;
+    // A click leaves the focus alone, so that Space still steps forward.
+    button.onmousedown = (event) => event.preventDefault();
+  }
+  slider.oninput = () => go(slider.valueAsNumber);
+  addEventListener("keydown", onKey);
+  addEventListener("hashchange", openAtAddress);
+  drawTimeline();
+  openAtAddress();
+}
+
+start();

@@ -1,0 +1,16 @@
+/* Writing HTML. People's text reaches a page only through html_add, which escapes it. As a second
+ * defence, each page's security policy allows no request and no script but its own. */
+#pragma once
+
+#include "base/json.h"
+
+/* Appends `markup`, with each %s made printable and escaped, for text or a quoted attribute. It
+ * takes only %s, %d, %u and %%. */
+void html_add(GString *out, const char *markup, ...) G_GNUC_PRINTF(2, 3);
+
+/* Appends a value that the page's script reads from the element with this id. */
+void html_add_data(GString *out, const char *id, const json_t *value);
+
+/* A whole page around `body`, with base.css, NAME.css and NAME.js from report/assets inside it.
+ * The caller frees it. */
+char *html_page(const char *name, const char *title, const char *body);
