@@ -1,26 +1,102 @@
 #include "course/assignment.h"
 
+#include "course/calendar.h"
+
+enum {
+    MOST_LATE_DAYS = 366,
+    MOST_GRACE_MILLISECONDS = 7 * 24 * 3600 * 1000
+};
+
 static void assignment_free(gpointer data)
 {
     Assignment *assignment = data;
     g_strfreev(assignment->exercises);
+    g_free(assignment->weights);
     g_clear_pointer(&assignment->opens, g_date_time_unref);
     g_clear_pointer(&assignment->due, g_date_time_unref);
+    g_array_unref(assignment->penalties);
     g_free(assignment);
 }
 
-static GDateTime *read_time(const Spec *node, GTimeZone *timezone)
+static double read_percentage(const Spec *node)
 {
-    const char *text = spec_text(node, NULL);
-    if (!text)
-        return NULL;
-    g_autofree char *with_seconds = g_strconcat(text, ":00", NULL);
-    GDateTime *time = g_date_time_new_from_iso8601(text, timezone);
-    if (!time)
-        time = g_date_time_new_from_iso8601(with_seconds, timezone);
-    if (!time)
-        spec_fail(node, "expected a date and time such as 2027-03-14 23:59");
-    return time;
+    const char *text = spec_text(node, "");
+    double percentage = g_ascii_strtod(text, NULL);
+    if (g_regex_match_simple("^\\d+(\\.\\d+)? ?%$", text, 0, 0) && percentage <= 100)
+        return percentage;
+    spec_fail(node, "expected a percentage from 0%% to 100%%, with its sign: 10%%");
+    return 100;
+}
+
+static void read_listed_penalties(GArray *penalties, const Spec *list)
+{
+    double before = 0;
+    for (guint i = 0; i < spec_length(list); i++) {
+        double penalty = read_percentage(spec_item(list, i));
+        if (penalty < before)
+            spec_fail(spec_item(list, i),
+                      "each is the whole penalty on its day, so it cannot be less than the last");
+        g_array_append_val(penalties, penalty);
+        before = penalty;
+    }
+}
+
+static GArray *read_penalties(const Spec *spec)
+{
+    GArray *penalties = g_array_new(FALSE, FALSE, sizeof(double));
+    const Spec *node = spec_get(spec, "late_penalty"), *days = spec_get(spec, "late_days");
+    if (node && node->type == SPEC_LIST) {
+        if (days)
+            spec_fail(days, "late_penalty already lists each late day; leave late_days out");
+        read_listed_penalties(penalties, node);
+    } else if (node || days) {
+        double daily = node ? read_percentage(node) : 0;
+        gint64 count = spec_integer(days, 0, MOST_LATE_DAYS, MOST_LATE_DAYS);
+        for (int day = 1; day <= count && day * daily < 100; day++)
+            g_array_append_vals(penalties, &(double){day * daily}, 1);
+    }
+    return penalties;
+}
+
+static void read_times(Assignment *assignment, const Spec *spec, GTimeZone *timezone)
+{
+    assignment->opens = calendar_read(spec_get(spec, "opens"), timezone, CALENDAR_FIRST_SECOND);
+    assignment->due = calendar_read(spec_get(spec, "due"), timezone, CALENDAR_LAST_SECOND);
+    if (assignment->opens && assignment->due &&
+        g_date_time_compare(assignment->due, assignment->opens) < 0)
+        spec_fail(spec_get(spec, "due"), "this is before the assignment opens");
+    assignment->grace =
+        spec_milliseconds(spec_get(spec, "grace"), 0, MOST_GRACE_MILLISECONDS, 0) / 1000;
+    assignment->penalties = read_penalties(spec);
+    assignment->show_hidden = spec_choice(spec_get(spec, "show_hidden"),
+                                          SPEC_KEYS("never", "after-due", "after-late-work"), 0);
+    for (const char *const *key = SPEC_KEYS("grace", "late_penalty", "late_days", "show_hidden");
+         *key; key++)
+        if (!assignment->due && spec_get(spec, *key))
+            spec_fail(spec_get(spec, *key), "\"%s\" needs a \"due\" time", *key);
+}
+
+static void read_weights(Assignment *assignment, const Spec *spec)
+{
+    const Spec *weights = spec_get(spec, "weights");
+    spec_allow(weights, (const char *const *)assignment->exercises, NULL);
+    assignment->weights = g_new(double, g_strv_length(assignment->exercises));
+    for (guint i = 0; assignment->exercises[i]; i++)
+        assignment->weights[i] =
+            spec_number(spec_get(weights, assignment->exercises[i]), 0, 1e6, 1);
+    assignment->points = spec_number(spec_get(spec, "points"), 0.01, 1e6, 0);
+}
+
+/* An LMS knows a column by its title. */
+static void read_names(Assignment *assignment, const Spec *spec, const GPtrArray *earlier)
+{
+    assignment->id = spec_text(spec_require(spec, "id"), "");
+    assignment->title = spec_text(spec_get(spec, "title"), assignment->id);
+    for (guint i = 0; i < earlier->len; i++) {
+        const Assignment *other = earlier->pdata[i];
+        if (g_str_equal(other->id, assignment->id) || g_str_equal(other->title, assignment->title))
+            spec_fail(spec, "an earlier assignment has the same id or title");
+    }
 }
 
 GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *const *exercise_ids)
@@ -28,12 +104,13 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *c
     GPtrArray *assignments = g_ptr_array_new_with_free_func(assignment_free);
     for (guint i = 0; i < spec_length(list); i++) {
         const Spec *spec = spec_item(list, i);
-        spec_allow(spec, SPEC_KEYS("id", "title", "exercises", "opens", "due"), NULL);
+        spec_allow(spec,
+                   SPEC_KEYS("id", "title", "exercises", "opens", "due", "grace", "late_penalty",
+                             "late_days", "weights", "points", "show_hidden"),
+                   NULL);
         Assignment *assignment = g_new0(Assignment, 1);
-        assignment->id = spec_text(spec_require(spec, "id"), "");
-        assignment->title = spec_text(spec_get(spec, "title"), assignment->id);
-        assignment->opens = read_time(spec_get(spec, "opens"), timezone);
-        assignment->due = read_time(spec_get(spec, "due"), timezone);
+        read_names(assignment, spec, assignments);
+        read_times(assignment, spec, timezone);
         const Spec *exercises = spec_require(spec, "exercises");
         assignment->exercises = g_new0(char *, spec_length(exercises) + 1);
         g_ptr_array_add(assignments, assignment);
@@ -44,6 +121,7 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *c
                 spec_fail(id, "this exercise is already in an assignment");
             assignment->exercises[j] = g_strdup(spec_text(id, ""));
         }
+        read_weights(assignment, spec);
     }
     return assignments;
 }
@@ -56,4 +134,26 @@ const Assignment *assignment_of(const GPtrArray *assignments, const char *exerci
             return assignment;
     }
     return NULL;
+}
+
+gboolean assignment_is_open(const Assignment *assignment, gint64 now)
+{
+    return !assignment || !assignment->opens || g_date_time_to_unix(assignment->opens) <= now;
+}
+
+double assignment_weight(const Assignment *assignment, const char *exercise_id)
+{
+    for (guint i = 0; assignment && assignment->exercises[i]; i++)
+        if (g_str_equal(assignment->exercises[i], exercise_id))
+            return assignment->weights[i];
+    return 1;
+}
+
+double assignment_penalty(const Assignment *assignment, int days_late)
+{
+    if (days_late == 0)
+        return 0;
+    if ((guint)days_late > assignment->penalties->len)
+        return 100;
+    return g_array_index(assignment->penalties, double, days_late - 1);
 }

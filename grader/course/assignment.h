@@ -1,12 +1,24 @@
-/* Assignments group a course's exercises under an opening and a due time. */
+/* Assignments group a course's exercises under an opening time, a due time and terms for late
+ * work. gradebook/policy.h applies them. */
 #pragma once
 
 #include "course/spec.h"
 
+typedef enum {
+    SHOW_HIDDEN_NEVER,
+    SHOW_HIDDEN_AFTER_DUE,
+    SHOW_HIDDEN_AFTER_LATE_WORK
+} ShowHidden;
+
 typedef struct {
     const char *id, *title; /* the spec's */
     GStrv exercises;
+    double *weights;        /* one for each exercise */
+    double points;          /* what the weighted sum is scaled to; 0 leaves it as it is */
     GDateTime *opens, *due; /* NULL when not given */
+    gint64 grace;           /* seconds */
+    GArray *penalties; /* of double: the percentage lost on the first late day, the second... */
+    ShowHidden show_hidden;
 } Assignment;
 
 /* Reads course.yaml's `assignments`, reporting through spec_fail. The caller owns the array. */
@@ -14,3 +26,9 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *c
 
 /* NULL when the exercise is in none. */
 const Assignment *assignment_of(const GPtrArray *assignments, const char *exercise_id);
+
+/* These take NULL for an exercise that is in no assignment. */
+gboolean assignment_is_open(const Assignment *assignment, gint64 now);
+double assignment_weight(const Assignment *assignment, const char *exercise_id);
+/* The percentage lost: all of it, once the late days are over. */
+double assignment_penalty(const Assignment *assignment, int days_late);
