@@ -17,9 +17,10 @@ struct Exercise {
     const char *title;
     char *folder, *reference_folder;
     SpecDocument *spec;
-    GStrv files;      /* what the student hands in */
-    FileSet *inputs;  /* every file that the kind has read through this header */
-    json_t *recorded; /* in a handout, what the kind's `record` gave; else NULL */
+    GStrv files;         /* what the student hands in */
+    FileSet *inputs;     /* every file that the kind has read through this header */
+    json_t *recorded;    /* in a handout, what the kind's `record` gave; else NULL */
+    gboolean supervised; /* stays out of the handout */
     gboolean prepared;
     gpointer data; /* the kind's */
 };

@@ -13,14 +13,17 @@ struct ExerciseResult;
 
 /* One student's work on one exercise. Everything is borrowed. */
 typedef struct {
-    const char *student;  /* NULL when unknown */
-    const FileSet *files; /* each of the exercise's `files`, in that order; NULL for `outline` */
-    gboolean own_work;    /* the user's own folder, which needs less confinement */
+    const char *student;   /* NULL when unknown */
+    const FileSet *files;  /* each of the exercise's `files`, in that order; NULL for `outline` */
+    gboolean own_work;     /* the user's own folder, which needs less confinement */
+    gboolean may_resubmit; /* the student sees the result and may try again, so it tells no key */
 } Attempt;
 
 typedef struct Kind {
     const char *name;
     const char *const *keys; /* at the top of exercise.yaml, beside those that all kinds have */
+    /* Optional. The keys of a test or question that a handout leaves out. */
+    const char *const *private_keys;
 
     /* Reads the spec into exercise->data and sets exercise->files. It runs nothing, and reports
      * through spec_fail. `unload` is called even after it failed. */

@@ -1,0 +1,236 @@
+#include "kinds/sheet/answer.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+char *answer_squeeze(const char *answer, const char *dropped)
+{
+    g_autofree char *valid = g_utf8_make_valid(answer, -1);
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    char *text = g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+    char *to = text;
+    for (const char *from = text; *from; from++)
+        if (!strchr(dropped, *from))
+            *to++ = *from;
+    *to = '\0';
+    return text;
+}
+
+gboolean answer_is_empty(const char *answer)
+{
+    g_autofree char *word = answer_squeeze(answer, " ()[]{}<>\"");
+    return g_strv_contains((const char *const[]){"", "-", "empty", "nothing", "none", NULL}, word);
+}
+
+/* A number's sign and digits, and its base if it names one. */
+typedef struct {
+    gboolean negative;
+    guint base;
+    char digits[72];
+} Numeral;
+
+static gboolean read_numeral(const char *answer, Numeral *numeral)
+{
+    g_autofree char *text = answer_squeeze(answer, " _`");
+    char *start = text + (*text == '#' || *text == '&');
+    char *end = start + strlen(start);
+    end -= end > start && strchr(".,;", end[-1]);
+    *numeral = (Numeral){.negative = *start == '-'};
+    start += *start == '-' || *start == '+';
+    if (g_str_has_prefix(start, "0x") || *start == '$') {
+        start += *start == '$' ? 1 : 2;
+        numeral->base = 16;
+    }
+    if (end > start && end[-1] == 'h') {
+        end--;
+        numeral->base = 16;
+    }
+    /* A short 0b10 is the hexadecimal word 0x0B10. */
+    if (!numeral->base && g_str_has_prefix(start, "0b") && end - start > 5) {
+        start += 2;
+        numeral->base = 2;
+    }
+    if (end <= start || end - start >= (gssize)sizeof numeral->digits)
+        return FALSE;
+    memcpy(numeral->digits, start, end - start);
+    return TRUE;
+}
+
+static gboolean word_in_base(const Numeral *numeral, guint base, guint16 *word)
+{
+    guint64 magnitude;
+    if (!g_ascii_string_to_unsigned(numeral->digits, base, 0, numeral->negative ? 0x8000 : 0xFFFF,
+                                    &magnitude, NULL))
+        return FALSE;
+    *word = numeral->negative ? -magnitude : magnitude;
+    return TRUE;
+}
+
+/* Returns how many readings there are. */
+static guint read_word(const char *answer, guint16 readings[2])
+{
+    Numeral numeral;
+    if (!read_numeral(answer, &numeral))
+        return 0;
+    if (numeral.base)
+        return word_in_base(&numeral, numeral.base, readings);
+    guint count = word_in_base(&numeral, 16, readings);
+    return count + word_in_base(&numeral, 10, readings + count);
+}
+
+static char *word_fault(G_GNUC_UNUSED const Question *question, const char *answer)
+{
+    guint16 readings[2];
+    return read_word(answer, readings) > 0
+               ? NULL
+               : g_strdup("it is not a 16-bit number; write one as 0x1A2B, 1A2Bh or 6699");
+}
+
+static double word_credit(G_GNUC_UNUSED const Question *question, const char *answer,
+                          const char *key, G_GNUC_UNUSED char **remark)
+{
+    guint16 given[2], wanted[2];
+    guint count = read_word(key, wanted) > 0 ? read_word(answer, given) : 0;
+    return (count > 0 && given[0] == wanted[0]) || (count > 1 && given[1] == wanted[0]);
+}
+
+char *answer_format_word(guint16 word)
+{
+    return g_strdup_printf("0x%04X", word);
+}
+
+const AnswerType answer_word = {"a 16-bit number, such as 0x1A2B", word_fault, word_credit};
+
+gboolean answer_parse_number(const char *answer, long double *value)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("(?<=\\d) *(?:call|frame|byte|word|item|time)s?\\.?$", answer,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    Numeral numeral;
+    guint64 magnitude;
+    if (!parts[0] || !read_numeral(parts[0], &numeral))
+        return FALSE;
+    if (g_ascii_string_to_unsigned(numeral.digits, numeral.base ? numeral.base : 10, 0, G_MAXUINT64,
+                                   &magnitude, NULL))
+        *value = magnitude;
+    else if (!numeral.base && g_regex_match_simple("^(\\d*\\.\\d+|\\d+,(\\d\\d?|\\d{4,}))$",
+                                                   numeral.digits, G_REGEX_RAW, 0))
+        *value = g_ascii_strtod(g_strdelimit(numeral.digits, ",", '.'), NULL);
+    else
+        return FALSE;
+    if (numeral.negative && *value != 0)
+        *value = -*value;
+    return TRUE;
+}
+
+static char *number_fault(G_GNUC_UNUSED const Question *question, const char *answer)
+{
+    long double value;
+    return answer_parse_number(answer, &value)
+               ? NULL
+               : g_strdup("it is not one number; write it as 1200, -3, 2.5 or 0x1F");
+}
+
+char *answer_canonical_value(const char *answer)
+{
+    long double value;
+    if (answer_parse_number(answer, &value))
+        return g_strdup_printf("%.20Lg", value);
+    return answer_squeeze(answer, " \"'`");
+}
+
+gboolean answer_same_value(const char *answer, const char *key)
+{
+    g_autofree char *given = answer_canonical_value(answer);
+    g_autofree char *wanted = answer_canonical_value(key);
+    return strcmp(given, wanted) == 0;
+}
+
+static double number_credit(G_GNUC_UNUSED const Question *question, const char *answer,
+                            const char *key, G_GNUC_UNUSED char **remark)
+{
+    return answer_same_value(answer, key);
+}
+
+const AnswerType answer_number = {"a number", number_fault, number_credit};
+
+/* With `escapes`, \n stands for a line end; without, the text is taken as it is. */
+static char *bare_text(const char *text, gboolean escapes)
+{
+    g_autoptr(GString) bare = g_string_new(text);
+    if (bare->len >= 2 && strchr("\"'`", text[0]) && text[bare->len - 1] == text[0])
+        g_string_erase(g_string_truncate(bare, bare->len - 1), 0, 1);
+    for (gsize at = 0; escapes && at + 1 < bare->len; at++) {
+        if (bare->str[at] == '\\' && strchr("nrt\\\"", bare->str[at + 1])) {
+            bare->str[at++] = ' ';
+            if (g_ascii_isalpha(bare->str[at]))
+                bare->str[at] = ' ';
+        }
+    }
+    return answer_squeeze(bare->str, " \t\r\n");
+}
+
+static double text_credit(G_GNUC_UNUSED const Question *question, const char *answer,
+                          const char *key, char **remark)
+{
+    g_autofree char *wanted = bare_text(key, TRUE);
+    g_autofree char *given = bare_text(answer, TRUE);
+    g_autofree char *literal = bare_text(answer, FALSE);
+    g_autofree char *whole = answer_squeeze(answer, " ");
+    if (g_strv_contains((const char *const[]){given, literal, whole, NULL}, wanted) ||
+        (!*wanted && answer_is_empty(answer)))
+        return 1;
+    if (*given && g_str_has_prefix(wanted, given))
+        *remark = g_strdup("It starts well, but more is printed.");
+    else if (*wanted && g_str_has_prefix(given, wanted))
+        *remark = g_strdup("It goes on after the program has stopped printing.");
+    return 0;
+}
+
+char *answer_format_text(const char *text, gsize length)
+{
+    while (length > 0 && g_ascii_isspace(text[length - 1]))
+        length--;
+    char *quoted = text_quote(text, (gssize)length, G_MAXSIZE);
+    if (length == 0 || strpbrk(quoted, "\\'` "))
+        return quoted;
+    g_free(quoted);
+    return g_strndup(text, length);
+}
+
+const AnswerType answer_text = {"the text on one line, or \"\" for none", NULL, text_credit};
+
+GStrv answer_split(const char *answer)
+{
+    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+    g_autofree char *inner = g_strstrip(g_strdup(answer));
+    gsize length = strlen(inner);
+    if (g_regex_match_simple("^(\\([^()]*\\)|\\[[^][]*\\]|\\{[^{}]*\\})$", inner, G_REGEX_RAW, 0))
+        inner[0] = inner[length - 1] = ' ';
+    g_auto(GStrv) parts = g_regex_split_simple("[ \t\n,;]+|->|→", inner, G_REGEX_RAW, 0);
+    gboolean empty = answer_is_empty(answer);
+    for (GStrv part = parts; *part && !empty; part++)
+        if (**part)
+            g_strv_builder_add(items, *part);
+    return g_strv_builder_end(items);
+}
+
+static double sequence_credit(G_GNUC_UNUSED const Question *question, const char *answer,
+                              const char *key, char **remark)
+{
+    g_auto(GStrv) given = answer_split(answer);
+    g_auto(GStrv) wanted = answer_split(key);
+    guint same = 0;
+    while (given[same] && wanted[same] && answer_same_value(given[same], wanted[same]))
+        same++;
+    if (!given[same] && !wanted[same])
+        return 1;
+    if (given[same] && wanted[same])
+        *remark = g_strdup_printf("Item %u is the first that differs.", same + 1);
+    else
+        *remark = g_strdup_printf("It has too %s items.", given[same] ? "many" : "few");
+    return 0;
+}
+
+const AnswerType answer_sequence = {"items between commas, or \"empty\"", NULL, sequence_credit};

@@ -1,0 +1,214 @@
+/* Grades a sheet: finds whose variant it answers and how much may be told, then has it marked.
+ *
+ * A sheet is marked for the id that it carries, since that is the variant its writer saw. Where
+ * the roster has another id, it may be a nickname or a friend's copy; only a TA can tell. */
+#include "base/text.h"
+#include "kinds/sheet/mark.h"
+
+enum {
+    MOST_STRAYS_TOLD = 3
+};
+
+/* A handed-in sheet, read. Owns its members, but not the id. */
+typedef struct {
+    Answers *answers;
+    const char *id; /* the sheet's own, or else the roster's; may be NULL */
+    Variant *variant;
+    Reveal reveal;
+} Paper;
+
+static void paper_clear(Paper *paper)
+{
+    answers_free(paper->answers);
+    g_clear_pointer(&paper->variant, g_hash_table_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Paper, paper_clear)
+
+static Reveal usual_reveal(const Sheet *sheet, const Attempt *attempt)
+{
+    if (sheet->exercise->course->is_handout)
+        return sheet->reveal;
+    return attempt && attempt->may_resubmit ? MAX(sheet->reveal, REVEAL_VERDICT) : REVEAL_SOLUTION;
+}
+
+static gboolean is_variant_of(const Sheet *sheet, const Variant *variant, const char *id)
+{
+    g_autofree char *owner = student_id_owner(id);
+    g_autoptr(Variant) own = variant_draw(sheet->variation, sheet->exercise, owner);
+    g_autofree char *own_values = variant_describe(own);
+    g_autofree char *values = variant_describe(variant);
+    return strcmp(values, own_values) == 0;
+}
+
+static gboolean is_true_practice(const Sheet *sheet, const Attempt *attempt, const Paper *paper)
+{
+    return student_id_is_practice(paper->id) && !attempt->may_resubmit &&
+           !sheet->exercise->supervised && !is_variant_of(sheet, paper->variant, paper->id) &&
+           !(attempt->student && is_variant_of(sheet, paper->variant, attempt->student));
+}
+
+static gboolean read_paper(const Sheet *sheet, const Attempt *attempt, Paper *paper, GError **error)
+{
+    g_autofree const char **names = g_new0(const char *, sheet->count + 2);
+    for (guint i = 0; i < sheet->count; i++)
+        names[i] = sheet->questions[i].row.name;
+    names[sheet->count] = "student";
+    paper->answers = answers_read(fileset_at(attempt->files, 0), names, error);
+    if (!paper->answers)
+        return FALSE;
+    const GArray *ids = paper->answers->entries->pdata[sheet->count];
+    paper->id = attempt->student;
+    for (guint i = ids->len; i-- > 0;)
+        if (*g_array_index(ids, Entry, i).value)
+            paper->id = g_array_index(ids, Entry, i).value;
+    paper->variant = variant_draw(sheet->variation, sheet->exercise, paper->id);
+    paper->reveal =
+        is_true_practice(sheet, attempt, paper) ? REVEAL_SOLUTION : usual_reveal(sheet, attempt);
+    return TRUE;
+}
+
+void sheet_outline(const Exercise *exercise, ExerciseResult *result)
+{
+    const Sheet *sheet = exercise->data;
+    for (guint i = 0; i < sheet->count; i++)
+        exercise_result_add(result, sheet->questions[i].row.name, 0,
+                            sheet->questions[i].row.hidden);
+    Reveal reveal = usual_reveal(sheet, NULL);
+    marking_set_worth(&(Marking){.sheet = sheet, .reveal = reveal, .usual = reveal}, result);
+}
+
+static gboolean mark(const Sheet *sheet, const Attempt *attempt, const Paper *paper,
+                     const Variant *variant, ExerciseResult *result, GError **error)
+{
+    g_autoptr(Solution) solution = NULL;
+    if (paper->reveal > REVEAL_READABLE) {
+        solution = sheet_solve(sheet, variant, error);
+        if (!solution)
+            return FALSE;
+    }
+    marking_decide(&(Marking){sheet, fileset_at(attempt->files, 0), paper->answers, solution,
+                              paper->reveal, usual_reveal(sheet, attempt)},
+                   result);
+    return TRUE;
+}
+
+static gboolean hold_for_other_id(const Sheet *sheet, const Attempt *attempt, const Paper *paper,
+                                  ExerciseResult *result, GError **error)
+{
+    g_autofree char *made_for = text_quote(paper->id, -1, 80);
+    g_autofree char *roster = text_quote(attempt->student, -1, 80);
+    g_autofree char *reason =
+        g_strdup_printf("the sheet was made for %s, but handed in by %s.", made_for, roster);
+    if (paper->reveal == REVEAL_READABLE ||
+        is_variant_of(sheet, paper->variant, attempt->student)) {
+        result->held = g_steal_pointer(&reason);
+        return TRUE;
+    }
+    g_autoptr(Variant) own = variant_draw(sheet->variation, sheet->exercise, attempt->student);
+    g_autoptr(ExerciseResult) other = exercise_result_new(result->id, result->title);
+    sheet_outline(sheet->exercise, other);
+    if (!mark(sheet, attempt, paper, own, other, error))
+        return FALSE;
+    g_autofree char *score = text_score(exercise_result_score(other));
+    result->held = g_strdup_printf("%s It is scored as the variant of %s; as that of %s it would "
+                                   "earn %s.",
+                                   reason, made_for, roster, score);
+    return TRUE;
+}
+
+static gboolean check_owner(const Sheet *sheet, const Attempt *attempt, const Paper *paper,
+                            ExerciseResult *result, GError **error)
+{
+    g_autofree char *made_for = student_id_normalise(paper->id);
+    g_autofree char *roster = student_id_normalise(attempt->student);
+    if (student_id_is_practice(paper->id) && attempt->own_work)
+        exercise_result_note(result, "This is a practice sheet: do not hand it in.");
+    else if (student_id_is_practice(paper->id))
+        result->held = g_strdup("this is a practice sheet, not the student's graded variant.");
+    else if (!paper->id && sheet->variation)
+        exercise_result_note(result, "The sheet names no student, so it is taken for the sample "
+                                     "variant. Add a line \"student = ID\", or give --student.");
+    else if (attempt->student && strcmp(made_for, roster) != 0)
+        return hold_for_other_id(sheet, attempt, paper, result, error);
+    return TRUE;
+}
+
+static void note_strays(const GArray *strays, ExerciseResult *result)
+{
+    for (guint i = 0; i < MIN(strays->len, MOST_STRAYS_TOLD); i++) {
+        const Entry *stray = &g_array_index(strays, Entry, i);
+        g_autofree char *shown = text_quote(stray->value, -1, 60);
+        exercise_result_note(result,
+                             "Line %d of " SHEET_FILE ", %s, names no question and is left out. "
+                             "Start a comment with #.",
+                             stray->line, shown);
+    }
+    if (strays->len > MOST_STRAYS_TOLD)
+        exercise_result_note(result, "So are %u more.", strays->len - MOST_STRAYS_TOLD);
+}
+
+static gboolean is_blank(const Sheet *sheet, const Answers *answers)
+{
+    for (guint i = 0; i < sheet->count; i++) {
+        const GArray *entries = answers->entries->pdata[i];
+        for (guint j = 0; j < entries->len; j++)
+            if (*g_array_index(entries, Entry, j).value)
+                return FALSE;
+    }
+    return answers->strays->len == 0;
+}
+
+static void fail_unreadable(const Attempt *attempt, const GError *fault, ExerciseResult *result)
+{
+    g_autoptr(TestResult) failure = test_result_new("", 0, FALSE);
+    test_result_fail(failure, VERDICT_WRONG_ANSWER, "%s.", fault->message);
+    test_result_set_cause(failure, "the sheet cannot be read");
+    test_result_locate(failure, fileset_at(attempt->files, 0), 0);
+    exercise_result_fail_all(result, failure);
+}
+
+gboolean sheet_grade(const Exercise *exercise, const Attempt *attempt, ExerciseResult *result,
+                     GError **error)
+{
+    const Sheet *sheet = exercise->data;
+    g_auto(Paper) paper = {0};
+    g_autoptr(GError) fault = NULL;
+    if (!read_paper(sheet, attempt, &paper, &fault)) {
+        fail_unreadable(attempt, fault, result);
+        return TRUE;
+    }
+    if (!mark(sheet, attempt, &paper, paper.variant, result, error))
+        return FALSE;
+    note_strays(paper.answers->strays, result);
+    result->not_started = is_blank(sheet, paper.answers) && !student_id_is_practice(paper.id);
+    if (paper.reveal == REVEAL_READABLE && exercise_result_verdict(result) == VERDICT_PASSED)
+        exercise_result_note(result, "Every answer can be read. Whether they are right is not "
+                                     "told until the sheet is graded.");
+    return result->not_started || check_owner(sheet, attempt, &paper, result, error);
+}
+
+gboolean sheet_fingerprint(const Exercise *exercise, const Attempt *attempt, Digest *digest,
+                           G_GNUC_UNUSED GError **error)
+{
+    digest_add_text(digest, exercise->course->id);
+    digest_add_text(digest, attempt->student);
+    digest_add_number(digest, usual_reveal(exercise->data, attempt));
+    digest_add_number(digest, attempt->own_work);
+    digest_add_number(digest, attempt->may_resubmit);
+    return TRUE;
+}
+
+Replay *sheet_replay(const Exercise *exercise, const Attempt *attempt, const char *test,
+                     GError **error)
+{
+    const Sheet *sheet = exercise->data;
+    const Question *question = test ? sheet_find(sheet, test) : NULL;
+    g_auto(Paper) paper = {0};
+    if (!read_paper(sheet, attempt, &paper, error))
+        return NULL;
+    if (!question || !sheet->rules->replay || paper.reveal < REVEAL_SOLUTION) {
+        error_set(error, ERROR_INPUT, "%s has no run to show for this question", exercise->id);
+        return NULL;
+    }
+    return sheet->rules->replay(sheet, paper.variant, question, error);
+}

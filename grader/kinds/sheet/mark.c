@@ -1,0 +1,199 @@
+/* An answer is first found and read, which needs no key; then compared with the key; then, if it
+ * is wrong, with each mistake's answer. Several mistakes can give one wrong answer, so the one
+ * named is the one that agrees with most of the sheet. */
+#include "kinds/sheet/mark.h"
+
+#include "base/text.h"
+
+enum {
+    SHOWN_CHARACTERS = 200,
+    MOST_STRAYS_SEARCHED = 100
+};
+
+static Reveal reveal_of(const Marking *marking, guint index)
+{
+    return marking->sheet->questions[index].no_practice ? marking->usual : marking->reveal;
+}
+
+static double credit(const Question *question, const char *answer, const char *key)
+{
+    g_autofree char *remark = NULL;
+    return question->type->credit(question, answer, key, &remark);
+}
+
+static char *reading_fault(const Question *question, const char *answer)
+{
+    if (strlen(answer) > ANSWERS_LONGEST_VALUE)
+        return g_strdup("it is longer than the limit of 16 KiB");
+    return question->type->fault ? question->type->fault(question, answer) : NULL;
+}
+
+/* A # may open a comment or belong to the value, so the whole is kept where it is right. */
+static char *without_comment(const Marking *marking, guint index, const char *value)
+{
+    const Question *question = &marking->sheet->questions[index];
+    g_autofree char *fault = reading_fault(question, value);
+    if (!fault && reveal_of(marking, index) > REVEAL_READABLE &&
+        credit(question, value, marking->solution->keys[index]) >= 1)
+        return g_strdup(value);
+    g_auto(GStrv) parts = g_regex_split_simple(" (#(?!\\d)|//).*", value, 0, 0);
+    return g_strchomp(g_strdup(parts[0]));
+}
+
+static void fail_unanswered(const Marking *marking, const Question *question, const GArray *entries,
+                            TestResult *test)
+{
+    test_result_fail(test, VERDICT_WRONG_ANSWER, "%s has no answer. Write one as \"%s = ...\".",
+                     test->name, test->name);
+    test_result_set_cause(test, "%s has no answer", test->name);
+    test_result_locate(test, marking->file,
+                       entries->len ? g_array_index(entries, Entry, 0).line : 0);
+    for (guint i = 0; i < MIN(marking->answers->strays->len, MOST_STRAYS_SEARCHED); i++) {
+        const Entry *stray = &g_array_index(marking->answers->strays, Entry, i);
+        g_autofree char *name = g_strchomp(g_strndup(stray->value, strcspn(stray->value, "=:")));
+        if (text_closest(name, SPEC_KEYS(question->row.name))) {
+            test_result_fail(test, VERDICT_WRONG_ANSWER,
+                             "%s has no answer. Line %d has the name \"%s\"; did you mean \"%s\"?",
+                             test->name, stray->line, name, test->name);
+            test_result_locate(test, marking->file, stray->line);
+            return;
+        }
+    }
+}
+
+static gboolean same_answer(const Question *question, const char *a, const char *b)
+{
+    return strcmp(a, b) == 0 || credit(question, a, b) >= 1 || credit(question, b, a) >= 1;
+}
+
+/* The question's one readable answer, with the row pointing at it; else NULL, with the row failed.
+ */
+static char *find_answer(const Marking *marking, guint index, TestResult *test)
+{
+    const Question *question = &marking->sheet->questions[index];
+    const GArray *entries = marking->answers->entries->pdata[index];
+    g_autofree char *answer = NULL;
+    int line = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        if (!*entry->value)
+            continue;
+        g_autofree char *value = without_comment(marking, index, entry->value);
+        g_autofree char *fault = reading_fault(question, value);
+        if (fault) {
+            g_autofree char *shown = text_quote(value, -1, SHOWN_CHARACTERS);
+            test_result_fail(test, VERDICT_WRONG_ANSWER, "The answer %s to %s cannot be read: %s.",
+                             shown, test->name, fault);
+            test_result_set_cause(test, "%s cannot be read", test->name);
+        } else if (answer && !same_answer(question, value, answer)) {
+            test_result_fail(test, VERDICT_WRONG_ANSWER,
+                             "%s is answered twice, differently, on lines %d and %d. Keep one.",
+                             test->name, line, entry->line);
+            test_result_set_cause(test, "%s is answered twice", test->name);
+        } else {
+            line = answer ? line : entry->line;
+            answer = answer ? g_steal_pointer(&answer) : g_steal_pointer(&value);
+            continue;
+        }
+        test_result_locate(test, marking->file, entry->line);
+        return NULL;
+    }
+    if (answer)
+        test_result_locate(test, marking->file, line);
+    else
+        fail_unanswered(marking, question, entries, test);
+    return g_steal_pointer(&answer);
+}
+
+static gboolean explains(const Marking *marking, const Mistake *mistake, guint index,
+                         const char *answer)
+{
+    return answer && mistake->answers[index] &&
+           credit(&marking->sheet->questions[index], answer, mistake->answers[index]) >= 1;
+}
+
+static const Mistake *find_mistake(const Marking *marking, const GPtrArray *answers, guint index)
+{
+    const Mistake *best = NULL;
+    guint best_fit = 0;
+    for (guint i = 0; i < marking->solution->mistakes->len; i++) {
+        const Mistake *mistake = marking->solution->mistakes->pdata[i];
+        if (!explains(marking, mistake, index, answers->pdata[index]))
+            continue;
+        guint fit = 0;
+        for (guint other = 0; other < answers->len; other++)
+            fit += explains(marking, mistake, other, answers->pdata[other]);
+        if (fit > best_fit) {
+            best = mistake;
+            best_fit = fit;
+        }
+    }
+    return best;
+}
+
+static char *shortened(const char *text)
+{
+    if (g_utf8_strlen(text, -1) <= SHOWN_CHARACTERS)
+        return g_strdup(text);
+    g_autofree char *start = g_utf8_substring(text, 0, SHOWN_CHARACTERS);
+    return g_strconcat(start, "...", NULL);
+}
+
+static void compare(const Marking *marking, const GPtrArray *answers, guint index, TestResult *test)
+{
+    const Question *question = &marking->sheet->questions[index];
+    const char *key = marking->solution->keys[index];
+    g_autofree char *remark = NULL;
+    double share = question->type->credit(question, answers->pdata[index], key, &remark);
+    if (share >= 1) {
+        test_result_pass(test);
+        return;
+    }
+    const Mistake *mistake = find_mistake(marking, answers, index);
+    g_autofree char *given = shortened(answers->pdata[index]);
+    g_autofree char *wanted = shortened(key);
+    g_autoptr(GString) message = g_string_new(NULL);
+    if (reveal_of(marking, index) == REVEAL_SOLUTION) {
+        g_string_printf(message, "%s: expected %s, but the answer is %s.", test->name, wanted,
+                        given);
+        test->detail = g_strdup(marking->solution->workings[index]);
+    } else {
+        g_string_printf(message, "%s: the answer %s is not right.", test->name, given);
+    }
+    if (remark)
+        g_string_append_printf(message, " %s", remark);
+    if (mistake)
+        g_string_append_printf(message, " %s", mistake->explanation);
+    test_result_fail(test, VERDICT_WRONG_ANSWER, "%s", message->str);
+    if (mistake)
+        test_result_set_cause(test, "%s", mistake->name);
+    else
+        test_result_set_cause(test, "%s is wrong", test->name);
+    test->score = share * test->max_score;
+    test->hint = g_strdup(question->row.hint);
+}
+
+void marking_set_worth(const Marking *marking, ExerciseResult *result)
+{
+    result->unseen_points = 0;
+    for (guint i = 0; i < marking->sheet->count; i++) {
+        TestResult *test = result->tests->pdata[i];
+        double points = marking->sheet->questions[i].row.points;
+        test->max_score = reveal_of(marking, i) == REVEAL_READABLE ? 0 : points;
+        result->unseen_points += points - test->max_score;
+    }
+}
+
+void marking_decide(const Marking *marking, ExerciseResult *result)
+{
+    marking_set_worth(marking, result);
+    g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < marking->sheet->count; i++)
+        g_ptr_array_add(answers, find_answer(marking, i, result->tests->pdata[i]));
+    for (guint i = 0; i < answers->len; i++) {
+        if (answers->pdata[i] && reveal_of(marking, i) > REVEAL_READABLE)
+            compare(marking, answers, i, result->tests->pdata[i]);
+        else if (answers->pdata[i])
+            test_result_pass(result->tests->pdata[i]);
+    }
+}

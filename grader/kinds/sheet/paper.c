@@ -1,0 +1,114 @@
+/* What a student is given: the statement with its questions, and the sheet to fill in. */
+#include "base/text.h"
+#include "kinds/sheet/sheet.h"
+
+static void add_paragraph(GString *out, const char *text)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(text ? text : ""));
+    if (*trimmed)
+        g_string_append_printf(out, "%s\n\n", trimmed);
+}
+
+static void add_program(GString *out, const Sheet *sheet)
+{
+    g_autofree char *valid = g_utf8_make_valid(text_skip_bom(sheet->program->text), -1);
+    g_autoptr(GString) text = g_string_new(g_strchomp(valid));
+    g_string_replace(text, "\r\n", "\n", 0);
+    g_string_append_printf(out, "```%s\n%s\n```\n\n", sheet->rules->language, text->str);
+}
+
+static void add_question(GString *out, const Sheet *sheet, const Question *question)
+{
+    const char *text = spec_text(spec_get(question->spec, "text"), NULL);
+    g_autofree char *asked = sheet->rules->ask(sheet, question, text != NULL);
+    g_autofree char *points = text_score(question->row.points);
+    g_string_append_printf(out, "### `%s` (%s point%s)\n\n", question->row.name, points,
+                           strcmp(points, "1") == 0 ? "" : "s");
+    add_paragraph(out, text);
+    add_paragraph(out, asked);
+}
+
+static char *describe_owner(const Sheet *sheet, const char *student)
+{
+    if (!sheet->variation)
+        return NULL;
+    if (!student)
+        return g_strdup("*This is a sample. Each student has a variant of their own: see yours "
+                        "with `--student ID`.*");
+    g_autofree char *id = g_strdelimit(text_printable(student, -1), "`\n", ' ');
+    return g_strdup_printf("*This is the variant for `%s`.*", id);
+}
+
+char *sheet_statement(const Exercise *exercise, const char *student, GError **error)
+{
+    const Sheet *sheet = exercise->data;
+    g_autofree char *introduction = exercise_statement_text(exercise, error);
+    if (!introduction)
+        return NULL;
+    if (sheet->variation)
+        variation_check(sheet->variation, spec_get(exercise->spec->root, "vary"), introduction);
+    if (!spec_check(exercise->spec, error))
+        return NULL;
+    g_autoptr(Variant) variant = variant_draw(sheet->variation, exercise, student);
+    g_autofree char *owner = describe_owner(sheet, student);
+    g_autofree char *model = sheet->rules->model ? sheet->rules->model(sheet, variant) : NULL;
+    g_autoptr(GString) out = g_string_new(NULL);
+    add_paragraph(out, introduction);
+    add_paragraph(out, owner);
+    if (sheet->program)
+        add_program(out, sheet);
+    add_paragraph(out, model);
+    g_string_append_printf(out,
+                           "## Questions\n\nAnswer in `%s/" SHEET_FILE "`, one `name = value` a "
+                           "line.\n\n",
+                           exercise->id);
+    for (guint i = 0; i < sheet->count; i++)
+        add_question(out, sheet, &sheet->questions[i]);
+    g_string_truncate(out, out->len - 1);
+    return variant_expand(variant, out->str);
+}
+
+static void add_line(GString *out, const char *start, const char *text)
+{
+    g_autofree char *flat = g_strdelimit(g_strdup(text), "\r\n", ' ');
+    g_string_append_printf(out, "%s%s\n", start, flat);
+}
+
+/* `keys` is NULL for a blank sheet. */
+static FileSet *write_sheet(const Sheet *sheet, const char *student, char *const *keys)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    add_line(out, "# ", sheet->exercise->title);
+    g_string_append_printf(out, "# `stackgrade show %s` prints the questions.\n",
+                           sheet->exercise->id);
+    if (student)
+        add_line(out, "\n# Whose sheet this is. Leave this line as it is.\nstudent = ", student);
+    for (guint i = 0; i < sheet->count; i++) {
+        const Question *question = &sheet->questions[i];
+        g_string_append_c(out, '\n');
+        if (question->type->form)
+            add_line(out, "# ", question->type->form);
+        g_string_append_printf(out, "%s = %s\n", question->row.name, keys ? keys[i] : "");
+    }
+    FileSet *files = fileset_new();
+    g_autofree char *path = g_build_filename(sheet->exercise->id, SHEET_FILE, NULL);
+    fileset_add(files, SHEET_FILE, path, out->str, (gssize)out->len);
+    return files;
+}
+
+FileSet *sheet_starter(const Exercise *exercise, const char *student, G_GNUC_UNUSED GError **error)
+{
+    return write_sheet(exercise->data, student, NULL);
+}
+
+FileSet *sheet_solution(const Exercise *exercise, const char *student, GError **error)
+{
+    const Sheet *sheet = exercise->data;
+    if (exercise->course->is_handout && sheet->reveal < REVEAL_SOLUTION) {
+        error_set(error, ERROR_INPUT, "a handout does not give the answers to %s", exercise->id);
+        return NULL;
+    }
+    g_autoptr(Variant) variant = variant_draw(sheet->variation, exercise, student);
+    g_autoptr(Solution) solution = sheet_solve(sheet, variant, error);
+    return solution ? write_sheet(sheet, student, solution->keys) : NULL;
+}

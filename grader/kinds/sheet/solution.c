@@ -1,0 +1,40 @@
+#include "kinds/sheet/solution.h"
+
+static void free_texts(char **texts, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        g_free(texts[i]);
+    g_free(texts);
+}
+
+Solution *solution_new(guint count)
+{
+    Solution *solution = g_new(Solution, 1);
+    *solution = (Solution){count, g_new0(char *, count), g_new0(char *, count), g_ptr_array_new()};
+    return solution;
+}
+
+void solution_free(Solution *solution)
+{
+    if (!solution)
+        return;
+    for (guint i = 0; i < solution->mistakes->len; i++) {
+        Mistake *mistake = solution->mistakes->pdata[i];
+        g_free(mistake->name);
+        g_free(mistake->explanation);
+        free_texts(mistake->answers, solution->count);
+        g_free(mistake);
+    }
+    g_ptr_array_unref(solution->mistakes);
+    free_texts(solution->keys, solution->count);
+    free_texts(solution->workings, solution->count);
+    g_free(solution);
+}
+
+Mistake *solution_add_mistake(Solution *solution, const char *name, const char *explanation)
+{
+    Mistake *mistake = g_new(Mistake, 1);
+    *mistake = (Mistake){g_strdup(name), g_strdup(explanation), g_new0(char *, solution->count)};
+    g_ptr_array_add(solution->mistakes, mistake);
+    return mistake;
+}

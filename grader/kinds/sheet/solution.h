@@ -1,0 +1,25 @@
+/* The keys of one variant, and what each known mistake would answer. Answers are texts, as a
+ * student would write them. The arrays have an entry for each question, and own their strings. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *name;        /* a few words, which group students: "first in, first out" */
+    char *explanation; /* whole sentences that name the mistake, and hold no key */
+    char **answers;    /* NULL where the mistake gives none; one equal to the key does no harm */
+} Mistake;
+
+typedef struct {
+    guint count;
+    char **keys;
+    char **workings;     /* lines that show how the key comes about; may be NULL */
+    GPtrArray *mistakes; /* of Mistake. The one that fits most answers is named, or the earliest. */
+} Solution;
+
+Solution *solution_new(guint count);
+void solution_free(Solution *solution);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solution, solution_free)
+
+/* Copies its texts. The solution owns the result, whose answers the caller fills in. */
+Mistake *solution_add_mistake(Solution *solution, const char *name, const char *explanation);
