@@ -51,6 +51,10 @@ add_module(engine grader/engine kinds gradebook)
 add_module(report grader/report kinds gradebook PkgConfig::cmark)
 embed_assets(base)
 
+# The grader builds the runtime itself, with the compiler that it grades with. This only checks it.
+file(GLOB runtime_sources CONFIGURE_DEPENDS grader/runtime/*.c)
+add_library(runtime_check OBJECT ${runtime_sources})
+
 file(GLOB cli_sources CONFIGURE_DEPENDS grader/cli/*.c)
 add_executable(stackgrade ${cli_sources})
 target_link_libraries(stackgrade PRIVATE engine report)

@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* A list of strings that ends with NULL. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Valid UTF-8 that cannot drive a terminal: keeps newlines and tabs, and writes other control
  * characters and stray bytes as \xNN. */
 char *text_printable(const char *text, gssize length);

@@ -1,0 +1,12 @@
+/* The grader's side of the fork server in runtime/. Each process starts one when first needed. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* Builds the host, unless the cache has it. Workers forked afterwards share the result. */
+gboolean host_prepare(GError **error);
+
+/* Starts a test's process, as a child of this one, on CHANNEL_COUNT descriptors. -1 on error. */
+pid_t host_fork(const int *channels, GError **error);

@@ -1,0 +1,115 @@
+#include "native/symbols.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+
+#include "base/disk.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+static SymbolRole role_of(const GElf_Sym *entry)
+{
+    if (entry->st_shndx == SHN_UNDEF)
+        return SYMBOL_NEEDED;
+    if (entry->st_shndx == SHN_COMMON)
+        return SYMBOL_TENTATIVE;
+    return GELF_ST_BIND(entry->st_info) == STB_LOCAL ? SYMBOL_LOCAL : SYMBOL_DEFINED;
+}
+
+static gboolean is_writable(Elf *elf, const GElf_Sym *entry)
+{
+    GElf_Shdr section;
+    size_t section_names;
+    int type = GELF_ST_TYPE(entry->st_info);
+    if (entry->st_shndx == SHN_COMMON)
+        return TRUE;
+    if ((type != STT_OBJECT && type != STT_TLS) || elf_getshdrstrndx(elf, &section_names) != 0 ||
+        !gelf_getshdr(elf_getscn(elf, entry->st_shndx), &section))
+        return FALSE;
+    /* A const that holds an address is written once, by the loader. */
+    const char *name = elf_strptr(elf, section_names, section.sh_name);
+    return (section.sh_flags & SHF_WRITE) && name && !g_str_has_prefix(name, ".data.rel.ro");
+}
+
+static Elf_Scn *find_table(Elf *elf, GElf_Shdr *header)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getshdr(section, header) && header->sh_type == SHT_SYMTAB)
+            return section;
+    return NULL;
+}
+
+/* With `added`, new names are gathered there and appended to the string table. */
+static void walk(Elf *elf, SymbolVisitor visit, gpointer data, GString *added)
+{
+    GElf_Shdr header, strings;
+    Elf_Scn *section = elf ? find_table(elf, &header) : NULL;
+    Elf_Data *table = section ? elf_getdata(section, NULL) : NULL;
+    if (!table || !gelf_getshdr(elf_getscn(elf, header.sh_link), &strings))
+        return;
+    GElf_Sym entry;
+    for (int i = 1; gelf_getsym(table, i, &entry); i++) {
+        const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
+        if (!name || !*name || GELF_ST_TYPE(entry.st_info) == STT_FILE)
+            continue;
+        const char *prefix =
+            visit(&(Symbol){name, role_of(&entry), is_writable(elf, &entry)}, data);
+        if (prefix && added) {
+            entry.st_name = strings.sh_size + added->len;
+            g_string_append_printf(added, "%s%s%c", prefix, name, '\0');
+            gelf_update_sym(table, i, &entry);
+        }
+    }
+    Elf_Scn *names = elf_getscn(elf, header.sh_link);
+    Elf_Data *more = added && added->len && elf_getdata(names, NULL) ? elf_newdata(names) : NULL;
+    if (more) {
+        more->d_buf = added->str;
+        more->d_size = added->len;
+        more->d_align = 1;
+    }
+}
+
+void symbols_visit(GBytes *object, SymbolVisitor visit, gpointer data)
+{
+    elf_version(EV_CURRENT);
+    g_autoptr(Elf) elf =
+        elf_memory((char *)g_bytes_get_data(object, NULL), g_bytes_get_size(object));
+    walk(elf, visit, data, NULL);
+}
+
+typedef struct {
+    SymbolRole role;
+    GHashTable *names;
+} Collection;
+
+static const char *collect(const Symbol *symbol, gpointer data)
+{
+    const Collection *collection = data;
+    if (symbol->role == collection->role)
+        g_hash_table_add(collection->names, g_strdup(symbol->name));
+    return NULL;
+}
+
+void symbols_collect(GBytes *object, SymbolRole role, GHashTable *names)
+{
+    symbols_visit(object, collect, &(Collection){role, names});
+}
+
+GHashTable *symbols_new_set(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+gboolean symbols_rename(const char *path, SymbolVisitor visit, gpointer data, GError **error)
+{
+    g_auto(Descriptor) file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return error_from_errno(error, "cannot open %s", path);
+    elf_version(EV_CURRENT);
+    g_autoptr(GString) added = g_string_new(NULL);
+    g_autoptr(Elf) elf = elf_begin(file, ELF_C_RDWR, NULL);
+    walk(elf, visit, data, added);
+    if (!elf || (added->len > 0 && elf_update(elf, ELF_C_WRITE) < 0))
+        return error_set(error, ERROR_HOST, "cannot rewrite %s: %s", path, elf_errmsg(-1));
+    return TRUE;
+}

@@ -1,0 +1,120 @@
+#include "native/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+
+#include "base/cache.h"
+#include "base/text.h"
+#include "native/memfile.h"
+#include "native/toolchain.h"
+#include "sandbox/sandbox.h"
+
+enum {
+    MOST_MESSAGE_BYTES = 256 << 10
+};
+
+static gboolean make_parents(char *path, gsize known_length, GError **error)
+{
+    for (char *slash = path + known_length; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        gboolean made = mkdir(path, 0700) == 0
+                            ? sandbox_share(path, error)
+                            : errno == EEXIST || error_from_errno(error, "cannot make %s", path);
+        *slash = '/';
+        if (!made)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_file(const char *folder, const File *file, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, file->name, NULL);
+    if (!make_parents(path, strlen(folder), error))
+        return FALSE;
+    if (!g_file_set_contents_full(path, file->text, (gssize)file->size, G_FILE_SET_CONTENTS_NONE,
+                                  0600, error))
+        return FALSE;
+    return sandbox_share(path, error);
+}
+
+Scratch *tool_folder_new(const FileSet *files, GError **error)
+{
+    g_autoptr(Scratch) folder = scratch_new(error);
+    if (!folder)
+        return NULL;
+    for (guint i = 0; i < files->len; i++)
+        if (!add_file(folder, fileset_at(files, i), error))
+            return NULL;
+    return sandbox_share(folder, error) ? g_steal_pointer(&folder) : NULL;
+}
+
+/* A tool also fails when the disk is full, and that must not be taken for the student's error. */
+static gboolean check_disk(const char *folder, GError **error)
+{
+    static const char block[64 << 10];
+    g_autofree char *path = g_build_filename(folder, ".room", NULL);
+    g_auto(Descriptor) probe = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0600);
+    return (probe >= 0 && disk_write_descriptor(probe, block, sizeof block)) ||
+           error_from_errno(error, "the compiler cannot write to %s", g_get_tmp_dir());
+}
+
+static void name_limit(GString *messages, const SandboxOutcome *outcome)
+{
+    const char *opening = "stackgrade: error: the compiler was stopped: it";
+    if (outcome->excess == SANDBOX_OUT_OF_MEMORY)
+        g_string_append_printf(messages, "%s used over %d MiB of memory\n", opening,
+                               TOOL_MEMORY_MIB);
+    else if (outcome->excess)
+        g_string_append_printf(messages, "%s took over %d seconds\n", opening, TOOL_CPU_SECONDS);
+    else if (outcome->signal == SIGXFSZ)
+        g_string_append_printf(messages, "%s wrote over %d MiB\n", opening, TOOL_FILE_MIB);
+    else if (outcome->signal)
+        g_string_append_printf(messages, "%s crashed on this code\n", opening);
+}
+
+gboolean tool_run(const char *folder, const char *const *argv, GString *messages,
+                  gboolean *succeeded, GError **error)
+{
+    const Toolchain *toolchain = toolchain_get(error);
+    g_auto(Descriptor) input = toolchain ? memfile_constant("", 0, error) : -1;
+    g_auto(Descriptor) output = input >= 0 ? memfile_sink(error) : -1;
+    if (output < 0)
+        return FALSE;
+    sandbox_hide(cache_folder());
+    SandboxCommand command = {.role = SANDBOX_TOOL,
+                              .argv = argv,
+                              .environment = WORDS("SOURCE_DATE_EPOCH=0"),
+                              .readable = (const char *const *)toolchain->readable,
+                              .folder = folder,
+                              .input = input,
+                              .output = output,
+                              .most_file_bytes = TOOL_FILE_MIB << 20,
+                              .most_address_bytes = (gint64)TOOL_MEMORY_MIB << 22};
+    SandboxLimits limits = {TOOL_CPU_SECONDS * 1000, TOOL_CPU_SECONDS * 1000,
+                            TOOL_MEMORY_MIB << 20};
+    SandboxOutcome outcome;
+    pid_t pid = sandbox_start(&command, error);
+    if (pid < 0 || !sandbox_watch(pid, &limits, &outcome, error))
+        return FALSE;
+    g_autoptr(GString) said = memfile_read(output, MOST_MESSAGE_BYTES);
+    /* The dynamic loader's status: the tool itself never started. */
+    if (outcome.exit_status == 127)
+        return error_set(error, ERROR_HOST, "%s cannot start in the sandbox: %s", argv[0],
+                         said->str);
+    name_limit(messages, &outcome);
+    g_autofree char *printable = text_printable(said->str, (gssize)said->len);
+    g_string_append(messages, printable);
+    *succeeded = !outcome.excess && !outcome.signal && outcome.exit_status == 0;
+    return *succeeded || check_disk(folder, error);
+}
+
+GBytes *tool_read(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *data;
+    gsize size;
+    return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
+}

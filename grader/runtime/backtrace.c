@@ -1,0 +1,137 @@
+/* Where the program is. Unwind tables lead out of the C library and through the innermost frames;
+ * past those, frame pointers count the rest, since a full stack may hold a million. */
+#include <dlfcn.h>
+#include <unwind.h>
+
+#include "runtime.h"
+#include "sanitizer.h"
+
+#if defined(__x86_64__)
+#define FRAME_POINTER_REGISTER 6
+#elif defined(__aarch64__)
+#define FRAME_POINTER_REGISTER 29
+#else
+#error "stackgrade can run C only on x86-64 and arm64"
+#endif
+
+static const struct link_map *last_library;
+static uintptr_t code_end;
+
+const struct link_map *program_map(void)
+{
+    return last_library->l_next;
+}
+
+void program_segments(int flag, void (*visit)(uintptr_t start, uintptr_t end))
+{
+    uintptr_t base = program_map()->l_addr;
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)base;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(base + header->e_phoff);
+    for (int i = 0; i < header->e_phnum; i++)
+        if (segments[i].p_type == PT_LOAD && (segments[i].p_flags & flag))
+            visit(base + segments[i].p_vaddr, base + segments[i].p_vaddr + segments[i].p_memsz);
+}
+
+static void note_code(uintptr_t start UNUSED, uintptr_t end)
+{
+    code_end = end;
+}
+
+uint32_t program_place(uintptr_t address)
+{
+    const struct link_map *program = program_map();
+    if (!program)
+        return 0;
+    if (!code_end)
+        program_segments(PF_X, note_code);
+    return address > program->l_addr && address < code_end ? address - program->l_addr : 0;
+}
+
+typedef struct {
+    Frame *frames;
+    uint32_t count, most;
+    uintptr_t library_address; /* in the function that the innermost frame called */
+    uintptr_t frame_pointer;   /* of the last frame taken */
+} Walk;
+
+static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *data)
+{
+    Walk *walk = data;
+    int is_exact;
+    uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
+    address -= !is_exact; /* a return address may already belong to the next line */
+    /* This is the stack pointer of the frame, so it tells how much the one before it left. */
+    if (walk->count > 0 && !walk->frames[walk->count - 1].height)
+        walk->frames[walk->count - 1].height = test.stack_top - _Unwind_GetCFA(context);
+    uint32_t place = program_place(address);
+    if (walk->count == walk->most)
+        return _URC_END_OF_STACK;
+    if (place) {
+        if (walk->count == 0 && is_exact)
+            walk->library_address = 0;
+        walk->frames[walk->count++] = (Frame){place, 0};
+        if (walk->count == walk->most)
+            walk->frame_pointer = _Unwind_GetGR(context, FRAME_POINTER_REGISTER);
+    } else if (walk->count == 0) {
+        walk->library_address = address;
+    }
+    return _URC_NO_REASON;
+}
+
+static void count_outer_frames(Backtrace *backtrace, uintptr_t pointer)
+{
+    Frame ring[MOST_OUTER_FRAMES];
+    uint64_t count = 0;
+    while (pointer >= test.stack_bottom && pointer < test.stack_top - 2 * sizeof pointer &&
+           pointer % sizeof pointer == 0) {
+        const uintptr_t *saved = (const uintptr_t *)pointer;
+        uint32_t place = program_place(saved[1] - 1);
+        if (!place || saved[0] <= pointer)
+            break;
+        pointer = saved[0];
+        ring[count++ % MOST_OUTER_FRAMES] = (Frame){place, test.stack_top - pointer};
+    }
+    backtrace->depth += count;
+    backtrace->outer_count = count < MOST_OUTER_FRAMES ? count : MOST_OUTER_FRAMES;
+    for (uint32_t i = 0; i < backtrace->outer_count; i++)
+        backtrace->outer[i] = ring[(count - backtrace->outer_count + i) % MOST_OUTER_FRAMES];
+}
+
+void backtrace_take(Backtrace *backtrace)
+{
+    /* Frames go straight into the record, so they are kept even if the unwinder faults. */
+    Walk walk = {.frames = backtrace->frames, .most = MOST_FRAMES};
+    backtrace->count = MOST_FRAMES;
+    _Unwind_Backtrace(take_frame, &walk);
+    backtrace->depth = backtrace->count = walk.count;
+    count_outer_frames(backtrace, walk.frame_pointer);
+    Dl_info symbol;
+    if (walk.count > 0 && walk.library_address && dladdr((void *)walk.library_address, &symbol))
+        COPY_TEXT(backtrace->library_function, symbol.dli_sname);
+}
+
+void backtrace_take_short(ShortBacktrace *backtrace)
+{
+    Walk walk = {.frames = backtrace->frames, .most = MOST_SAMPLE_FRAMES};
+    _Unwind_Backtrace(take_frame, &walk);
+    backtrace->count = walk.count;
+}
+
+void backtrace_of_block(ShortBacktrace *backtrace, void *block, bool freeing)
+{
+    void *trace[MOST_SAMPLE_FRAMES];
+    int thread;
+    size_t count = (freeing ? __asan_get_free_stack
+                            : __asan_get_alloc_stack)(block, trace, MOST_SAMPLE_FRAMES, &thread);
+    for (size_t i = 0; i < count; i++)
+        if (program_place((uintptr_t)trace[i]))
+            backtrace->frames[backtrace->count++].place = program_place((uintptr_t)trace[i]);
+}
+
+void backtrace_prepare_host(void)
+{
+    for (last_library = _r_debug.r_map; last_library->l_next;)
+        last_library = last_library->l_next;
+    /* The unwinder sets itself up on first use, which a signal handler is no place for. */
+    backtrace_take_short(&(ShortBacktrace){0});
+}

@@ -1,0 +1,147 @@
+/* Turns signals and the sanitizers' reports into a record of raw facts. Names and lines are left to
+ * the grader, which is much quicker than a symbolizer here. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "runtime.h"
+#include "sanitizer.h"
+
+#if defined(__x86_64__)
+#define CALL_RESULT(machine) (machine)->gregs[REG_RAX]
+#define CALL_ARGUMENT_0(machine) (machine)->gregs[REG_RDI]
+#define CALL_ARGUMENT_1(machine) (machine)->gregs[REG_RSI]
+#define CALL_ARGUMENT_2(machine) (machine)->gregs[REG_RDX]
+#define STACK_POINTER(machine) (uintptr_t)(machine)->gregs[REG_RSP]
+#else
+#define CALL_RESULT(machine) (machine)->regs[0]
+#define CALL_ARGUMENT_0(machine) (machine)->regs[0]
+#define CALL_ARGUMENT_1(machine) (machine)->regs[1]
+#define CALL_ARGUMENT_2(machine) (machine)->regs[2]
+#define STACK_POINTER(machine) (uintptr_t)(machine)->sp
+#endif
+
+enum {
+    SIGNAL_STACK_BYTES = 128 << 10,
+    /* How far below the stack pointer a frame may be touched. */
+    STACK_REACH = 128 << 10,
+    SAMPLE_MICROSECONDS = 137
+};
+
+static void handle(int signal, void (*handler)(int, siginfo_t *, void *))
+{
+    struct sigaction action = {.sa_sigaction = handler,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    sigaction(signal, &action, NULL);
+}
+
+static void on_fault(int signal, siginfo_t *info, void *context)
+{
+    if (test.record->ending != ENDING_UNKNOWN)
+        test_end(test.record->ending);
+    uintptr_t address = (uintptr_t)info->si_addr;
+    uintptr_t pointer = STACK_POINTER(&((ucontext_t *)context)->uc_mcontext);
+    if (signal == SIGSEGV && address < test.stack_bottom && address + STACK_REACH > pointer)
+        test_end_here(ENDING_STACK_FULL);
+    test.record->number = signal;
+    /* The kernel gives no address for one that the processor cannot even form. */
+    test.record->address = info->si_code == SI_KERNEL || info->si_code <= 0 ? UINT64_MAX : address;
+    test_end_here(signal == SIGXFSZ ? ENDING_OUTPUT_FULL : ENDING_SIGNAL);
+}
+
+static void request_sample(void)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = SAMPLE_MICROSECONDS}, NULL);
+}
+
+static void on_sample(int signal UNUSED, siginfo_t *info UNUSED, void *context UNUSED)
+{
+    Record *record = test.record;
+    backtrace_take_short(&record->samples[record->sample_count++ % MOST_SAMPLES]);
+    if (record->sample_count >= MOST_SAMPLES)
+        test_end(ENDING_INTERRUPTED);
+    request_sample();
+}
+
+/* The supervisor's warning. One look may catch a callee; many show which loop is not ending. */
+static void on_warning(int signal UNUSED, siginfo_t *info UNUSED, void *context)
+{
+    if (test.record->ending != ENDING_UNKNOWN)
+        return;
+    test.record->ending = ENDING_INTERRUPTED;
+    backtrace_take(&test.record->backtrace);
+    sigdelset(&((ucontext_t *)context)->uc_sigmask, SIGALRM);
+    handle(SIGALRM, on_sample);
+    request_sample();
+}
+
+/* The kernel opens nothing for this process. The loader's one request gets the program, which is
+ * already open. */
+static void on_denied_call(int signal UNUSED, siginfo_t *info, void *context)
+{
+    mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
+    int saved_errno = errno;
+    if (info->si_syscall == SYS_openat) {
+        CALL_RESULT(machine) = test.loading ? CHANNEL_PROGRAM : -EACCES;
+        test.loading = false;
+    } else if (info->si_syscall == SYS_newfstatat) {
+        const char *path = (const char *)CALL_ARGUMENT_1(machine);
+        bool done = path && !*path &&
+                    syscall(SYS_fstat, CALL_ARGUMENT_0(machine), CALL_ARGUMENT_2(machine)) == 0;
+        CALL_RESULT(machine) = done ? 0 : -EACCES;
+    } else {
+        test.record->number = info->si_syscall;
+        test_end_here(ENDING_FORBIDDEN);
+    }
+    errno = saved_errno;
+}
+
+static void on_bad_access(const char *report UNUSED)
+{
+    Record *record = test.record;
+    void *address = __asan_get_report_address();
+    void *start = NULL;
+    size_t size = 0;
+    COPY_TEXT(record->kind, __asan_get_report_description());
+    record->address = (uintptr_t)address;
+    record->size = __asan_get_report_access_size();
+    record->is_write = __asan_get_report_access_type();
+    Region *region = &record->region;
+    COPY_TEXT(region->kind,
+              __asan_locate_address(address, region->name, sizeof region->name, &start, &size));
+    region->start = (uintptr_t)start;
+    region->size = size;
+    backtrace_of_block(&region->allocated, address, false);
+    backtrace_of_block(&region->freed, address, true);
+    test_end_here(ENDING_BAD_ACCESS);
+}
+
+void __ubsan_on_report(void)
+{
+    const char *kind, *message, *file;
+    unsigned line, column;
+    char *address;
+    if (test.request.ignore_undefined)
+        return;
+    __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
+    COPY_TEXT(test.record->kind, kind);
+    COPY_TEXT(test.record->text, message);
+    test.record->address = (uintptr_t)address;
+    test_end_here(ENDING_UNDEFINED);
+}
+
+void faults_prepare_host(void)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXFSZ};
+    static char signal_stack[SIGNAL_STACK_BYTES];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        handle(faults[i], on_fault);
+    handle(SIGXCPU, on_warning);
+    handle(SIGSYS, on_denied_call);
+    __asan_set_error_report_callback(on_bad_access);
+}

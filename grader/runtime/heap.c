@@ -1,0 +1,235 @@
+/* The program's allocations: counted against the limit, made to fail on request, and kept in a
+ * table so that those left at the end are known. The C library's own are not counted. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "runtime.h"
+#include "sanitizer.h"
+
+/* An entry is a block's address, with flags in the bits that alignment leaves free. */
+enum {
+    BY_STUDENT = 1,
+    REACHED = 2,
+    FLAGS = 3,
+    FIRST_CAPACITY = 256
+};
+
+static uintptr_t first_entries[FIRST_CAPACITY];
+static uintptr_t *entries = first_entries;
+static size_t capacity = FIRST_CAPACITY, used;
+
+static void *block_of(uintptr_t entry)
+{
+    return (void *)(entry & ~(uintptr_t)FLAGS);
+}
+
+static size_t home_of(const void *block)
+{
+    return ((uintptr_t)block * 0x9E3779B97F4A7C15U >> 32) & (capacity - 1);
+}
+
+/* The block's entry, or the empty one where it would go. */
+static uintptr_t *entry_of(const void *block)
+{
+    size_t at = home_of(block);
+    while (entries[at] && block_of(entries[at]) != block)
+        at = (at + 1) & (capacity - 1);
+    return &entries[at];
+}
+
+static uintptr_t *map_words(size_t count)
+{
+    void *words = mmap(NULL, count * sizeof(uintptr_t), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (words == MAP_FAILED)
+        test_end_here(ENDING_HEAP_FULL);
+    return words;
+}
+
+static void grow_table(void)
+{
+    uintptr_t *old = entries;
+    size_t old_capacity = capacity;
+    entries = map_words(capacity * 2);
+    capacity *= 2;
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i])
+            *entry_of(block_of(old[i])) = old[i];
+    if (old != first_entries)
+        munmap(old, old_capacity * sizeof *old);
+}
+
+/* What the block would take in the C library's own allocator. */
+static uint64_t cost_of(size_t size)
+{
+    return size <= 24 ? 32 : (size + 23) & ~(uint64_t)15;
+}
+
+static void on_free(const volatile void *block)
+{
+    uintptr_t *entry = entry_of((const void *)block);
+    if (!*entry)
+        return;
+    test.record->heap.live_bytes -= cost_of(__sanitizer_get_allocated_size(block));
+    used--;
+    *entry = 0;
+    for (size_t at = (entry - entries + 1) & (capacity - 1); entries[at];
+         at = (at + 1) & (capacity - 1)) {
+        uintptr_t displaced = entries[at];
+        entries[at] = 0;
+        *entry_of(block_of(displaced)) = displaced;
+    }
+}
+
+static void on_malloc(const volatile void *block UNUSED, size_t size UNUSED)
+{
+}
+
+void heap_prepare_host(void)
+{
+    __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+}
+
+/* False for the allocation that is to fail. `replaced` is a block that this one takes over. */
+static bool admit(bool student, const char *function, size_t size, const void *replaced)
+{
+    HeapRecord *heap = &test.record->heap;
+    heap->allocations++;
+    if (student && ++heap->student_allocations == test.request.failing_allocation) {
+        COPY_TEXT(heap->failed_function, function);
+        backtrace_take_short(&heap->failed);
+        errno = ENOMEM;
+        return false;
+    }
+    uint64_t kept = heap->live_bytes;
+    if (replaced && *entry_of(replaced)) {
+        size_t moved = __sanitizer_get_allocated_size(replaced);
+        kept -= cost_of(moved);
+        test.record->meter.work += student ? moved : 0;
+    }
+    if (size > test.request.heap_bytes || kept + cost_of(size) > test.request.heap_bytes) {
+        test.record->size = size;
+        test_end_here(ENDING_HEAP_FULL);
+    }
+    return true;
+}
+
+static void *track(bool student, void *block)
+{
+    if (!block)
+        return NULL;
+    if (++used * 2 > capacity)
+        grow_table();
+    *entry_of(block) = (uintptr_t)block | (student ? BY_STUDENT : 0);
+    HeapRecord *heap = &test.record->heap;
+    heap->live_bytes += cost_of(__sanitizer_get_allocated_size(block));
+    if (heap->live_bytes > heap->peak_bytes)
+        heap->peak_bytes = heap->live_bytes;
+    return block;
+}
+
+static size_t product(size_t count, size_t size)
+{
+    size_t total;
+    return __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total;
+}
+
+SERVICE(void *, malloc, (size_t size), size)
+{
+    return admit(student, "malloc", size, NULL) ? track(student, malloc(size)) : NULL;
+}
+
+SERVICE(void *, calloc, (size_t count, size_t size), count, size)
+{
+    return admit(student, "calloc", product(count, size), NULL)
+               ? track(student, calloc(count, size))
+               : NULL;
+}
+
+SERVICE(void *, realloc, (void *block, size_t size), block, size)
+{
+    bool only_frees = block && size == 0;
+    return only_frees || admit(student, "realloc", size, block)
+               ? track(student, realloc(block, size))
+               : NULL;
+}
+
+SERVICE(void *, reallocarray, (void *block, size_t count, size_t size), block, count, size)
+{
+    return serve_realloc(student, block, product(count, size));
+}
+
+SERVICE(void *, aligned_alloc, (size_t alignment, size_t size), alignment, size)
+{
+    return admit(student, "aligned_alloc", size, NULL)
+               ? track(student, aligned_alloc(alignment, size))
+               : NULL;
+}
+
+SERVICE(char *, strndup, (const char *text, size_t most), text, most)
+{
+    size_t length = strnlen(text, most);
+    char *copy = admit(student, "strdup", length + 1, NULL) ? calloc(length + 1, 1) : NULL;
+    return copy ? track(student, memcpy(copy, text, length)) : NULL;
+}
+
+SERVICE(char *, strdup, (const char *text), text)
+{
+    return serve_strndup(student, text, PTRDIFF_MAX);
+}
+
+static uintptr_t *pending;
+static size_t pending_count;
+
+static void mark_range(uintptr_t start, uintptr_t end)
+{
+    const size_t word = sizeof(void *);
+    for (start = (start + word - 1) / word * word; start + word <= end; start += word) {
+        void *pointer = *(void **)start;
+        uintptr_t *entry = pointer ? entry_of(pointer) : NULL;
+        if (entry && *entry && !(*entry & REACHED)) {
+            *entry |= REACHED;
+            pending[pending_count++] = (uintptr_t)pointer;
+        }
+    }
+}
+
+static void mark_reachable(void)
+{
+    pending = map_words(used);
+    program_segments(PF_W, mark_range);
+    while (pending_count > 0) {
+        uintptr_t block = pending[--pending_count];
+        mark_range(block, block + __sanitizer_get_allocated_size((void *)block));
+    }
+}
+
+/* The block to show is the student's if any is, and then the lowest, which is the same each run. */
+static void sum_up(Leak *leak, uintptr_t skipped_flags)
+{
+    uintptr_t shown = 0;
+    for (size_t i = 0; i < capacity; i++) {
+        uintptr_t entry = entries[i];
+        if (!entry || (entry & skipped_flags))
+            continue;
+        leak->blocks++;
+        leak->bytes += __sanitizer_get_allocated_size(block_of(entry));
+        int preference = (int)(entry & BY_STUDENT) - (int)(shown & BY_STUDENT);
+        if (!shown || preference > 0 || (preference == 0 && entry < shown))
+            shown = entry;
+    }
+    leak->by_student = shown & BY_STUDENT;
+    if (shown)
+        backtrace_of_block(&leak->origin, block_of(shown), false);
+}
+
+void heap_find_leaks(void)
+{
+    if (used == 0)
+        return;
+    mark_reachable();
+    sum_up(&test.record->heap.unfreed, 0);
+    sum_up(&test.record->heap.lost, REACHED);
+}

@@ -1,0 +1,139 @@
+/* What the grader and the host say to each other.
+ *
+ * For each test the grader sends the host the descriptors below, and the host answers with the id
+ * of a new child of the grader's. The child maps an Exchange, obeys its request and fills its
+ * record. Student code can write there too, so the grader believes a record only as the student's
+ * own account of a failure: it judges output, limits and signals from outside. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    CHANNEL_INPUT,
+    CHANNEL_OUTPUT,
+    CHANNEL_ERRORS,
+    CHANNEL_REPORT,
+    CHANNEL_PROGRAM,
+    CHANNEL_EXCHANGE, /* its file offset becomes 1 once the child is confined */
+    CHANNEL_COUNT
+};
+
+enum {
+    MOST_FILTER_BYTES = 4096,
+    MOST_ARGUMENT_BYTES = 2048,
+    MOST_FRAMES = 96,
+    MOST_OUTER_FRAMES = 8,
+    MOST_SAMPLES = 48,
+    MOST_SAMPLE_FRAMES = 8,
+    MOST_METERED_FUNCTIONS = 128,
+    /* Request.suite_test, where it is not a test's index. */
+    SUITE_LIST = -1,
+};
+
+/* The host's first message. */
+typedef struct {
+    uint32_t own_pid; /* the constant in the filter that stands for the child's id */
+    uint32_t filter_bytes;
+    uint64_t filter[MOST_FILTER_BYTES / sizeof(uint64_t)];
+} Greeting;
+
+typedef struct {
+    uint64_t stack_bytes, heap_bytes, output_bytes;
+    uint64_t failing_allocation; /* which of the student's returns NULL, from 1; 0 for none */
+    int32_t suite_test;
+    uint8_t probing;          /* only to see whether the stack fills: output is dropped */
+    uint8_t ignore_undefined; /* go on after undefined behaviour */
+    uint32_t argument_count;
+    char arguments[MOST_ARGUMENT_BYTES]; /* each ends with a NUL */
+} Request;
+
+typedef enum {
+    ENDING_UNKNOWN,
+    ENDING_LOAD_FAILED, /* text: the loader's words */
+    ENDING_RETURNED,    /* number: what main returned */
+    ENDING_EXITED,      /* number: the status */
+    ENDING_SIGNAL,      /* number: the signal; address */
+    ENDING_STACK_FULL,
+    ENDING_BAD_ACCESS, /* kind: ASan's name for it; address, size, is_write, region */
+    ENDING_UNDEFINED,  /* kind: UBSan's name for it; text; address */
+    ENDING_HEAP_FULL,  /* size: the request that did not fit */
+    ENDING_OUTPUT_FULL,
+    ENDING_INTERRUPTED,  /* by the supervisor; samples */
+    ENDING_FORBIDDEN,    /* kind: the function, or else number: the system call */
+    ENDING_SUITE_PASSED, /* the Check test ran to its end */
+    ENDING_SUITE_FAILED, /* text: the assertion; kind: its file; number: its line */
+    ENDING_COUNT
+} Ending;
+
+/* Only the program's own frames are kept, and `place` is an offset into the program. */
+typedef struct {
+    uint32_t place;
+    uint32_t height; /* bytes of stack in use by its callers */
+} Frame;
+
+typedef struct {
+    uint64_t depth;
+    uint32_t count, outer_count;
+    Frame frames[MOST_FRAMES];      /* innermost first */
+    Frame outer[MOST_OUTER_FRAMES]; /* the outermost ones, when `frames` has too few; same order */
+    char library_function[48];      /* that the innermost frame was calling */
+} Backtrace;
+
+typedef struct {
+    uint32_t count;
+    Frame frames[MOST_SAMPLE_FRAMES];
+} ShortBacktrace;
+
+/* The heap block or variable nearest to a bad address. */
+typedef struct {
+    uint64_t start, size;
+    char kind[24], name[64];
+    ShortBacktrace allocated, freed;
+} Region;
+
+typedef struct {
+    uint64_t blocks, bytes;
+    uint8_t by_student; /* of the block whose origin is given */
+    ShortBacktrace origin;
+} Leak;
+
+typedef struct {
+    uint64_t allocations, student_allocations;
+    uint64_t live_bytes, peak_bytes;
+    Leak unfreed, lost; /* lost blocks are those that no global leads to */
+    char failed_function[16];
+    ShortBacktrace failed; /* the allocation that was made to fail */
+} HeapRecord;
+
+typedef struct {
+    uint32_t place;
+    uint32_t recursive_call; /* where it was first called while active, or 0 */
+    uint32_t active;
+    uint32_t nesting; /* the most frames that any one function had while this one was active */
+} MeteredFunction;
+
+/* Filled only for code that was compiled with the meter's flags. */
+typedef struct {
+    uint64_t work, deepest, most_stack_bytes;
+    uint32_t deepest_call, most_stack_function, function_count;
+    MeteredFunction functions[MOST_METERED_FUNCTIONS];
+} MeterRecord;
+
+typedef struct {
+    uint32_t ending;
+    int32_t number;
+    uint64_t address, size;
+    uint8_t is_write, student_exited, opened_file;
+    uint32_t sample_count;
+    HeapRecord heap;
+    char kind[64], text[1024];
+    Region region;
+    Backtrace backtrace;
+    ShortBacktrace samples[MOST_SAMPLES];
+    MeterRecord meter;
+} Record;
+
+typedef struct {
+    Request request;
+    Record record;
+} Exchange;

@@ -1,0 +1,70 @@
+/* The code that lives in the student's process. The grader carries these sources and builds them
+ * once with the compiler that it grades with, against the C library and the sanitizers alone.
+ *
+ * The grader renames a program's calls to the functions in services.h, so that they arrive here as
+ * stackgrade_student_NAME or stackgrade_teacher_NAME. */
+#pragma once
+
+#include <link.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#include "protocol.h"
+
+/* One test's process. */
+typedef struct {
+    Request request;
+    Record *record;
+    FILE *report;
+    uintptr_t stack_bottom, stack_top;
+    bool loading; /* the loader may open the program once */
+} Test;
+extern Test test;
+
+/* test.c */
+void test_prepare_host(void);
+_Noreturn void test_run(const int *channels, Greeting *greeting);
+/* Keeps what was printed, and ends the process. */
+_Noreturn void test_end(Ending ending);
+/* As test_end, for an ending that is normal: it first looks for leaks. */
+_Noreturn void test_end_tidily(Ending ending);
+/* As test_end, noting where the program was. */
+_Noreturn void test_end_here(Ending ending);
+void copy_text(char *to, size_t size, const char *from);
+#define COPY_TEXT(array, from) copy_text(array, sizeof(array), from)
+
+/* backtrace.c */
+/* The loaded program, or NULL before it is mapped. */
+const struct link_map *program_map(void);
+/* An address as an offset into the program's code, or 0 for one outside it. */
+uint32_t program_place(uintptr_t address);
+void program_segments(int flag, void (*visit)(uintptr_t start, uintptr_t end));
+void backtrace_prepare_host(void);
+void backtrace_take(Backtrace *backtrace);
+void backtrace_take_short(ShortBacktrace *backtrace);
+void backtrace_of_block(ShortBacktrace *backtrace, void *block, bool freeing);
+
+/* faults.c */
+void faults_prepare_host(void);
+
+/* heap.c */
+void heap_prepare_host(void);
+void heap_find_leaks(void);
+
+/* Defines both names of a service. Its body sees `student`, and the parameters. */
+#define SERVICE(type, name, parameters, ...)                                                       \
+    static inline __attribute__((always_inline))                                                   \
+    type serve_##name(bool student __attribute__((unused)), WITHOUT_BRACKETS parameters);          \
+    type stackgrade_student_##name parameters                                                      \
+    {                                                                                              \
+        return serve_##name(true, __VA_ARGS__);                                                    \
+    }                                                                                              \
+    type stackgrade_teacher_##name parameters                                                      \
+    {                                                                                              \
+        return serve_##name(false, __VA_ARGS__);                                                   \
+    }                                                                                              \
+    static inline type serve_##name(bool student __attribute__((unused)),                          \
+                                    WITHOUT_BRACKETS parameters)
+#define WITHOUT_BRACKETS(...) __VA_ARGS__
+#define UNUSED __attribute__((unused))

@@ -1,0 +1,201 @@
+/* One test's process: confine it, load the program, run its main on a stack of the size asked. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "runtime.h"
+#include "sanitizer.h"
+
+enum {
+    GUARD_BYTES = 1 << 20,
+    CLOSED_DESCRIPTOR = 999
+};
+
+Test test;
+static pid_t grader;
+static bool main_returned;
+
+void copy_text(char *to, size_t size, const char *from)
+{
+    size_t length = 0;
+    for (; from && from[length] && length + 1 < size; length++)
+        to[length] = from[length];
+    to[length] = '\0';
+}
+
+void test_end(Ending ending)
+{
+    /* Flushing may fault or pass the output limit, and come back here; the first ending stands. */
+    static bool ended;
+    if (!ended) {
+        ended = true;
+        test.record->ending = ending;
+        (void)fflush(test.report);
+        (void)fflush(stdout);
+        (void)fflush(stderr);
+    }
+    for (;;)
+        syscall(SYS_exit_group, 0);
+}
+
+void test_end_here(Ending ending)
+{
+    /* A smashed stack can make the backtrace itself fault. */
+    if (test.record->ending == ENDING_UNKNOWN) {
+        test.record->ending = ending;
+        backtrace_take(&test.record->backtrace);
+    }
+    test_end(test.record->ending);
+}
+
+void test_end_tidily(Ending ending)
+{
+    heap_find_leaks();
+    test_end(ending);
+}
+
+static void run_destructors(void)
+{
+    const struct link_map *program = program_map();
+    void (**functions)(void) = NULL;
+    size_t count = 0;
+    for (const ElfW(Dyn) *entry = program->l_ld; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_FINI_ARRAY)
+            functions = (void (**)(void))(program->l_addr + entry->d_un.d_ptr);
+        if (entry->d_tag == DT_FINI_ARRAYSZ)
+            count = entry->d_un.d_val / sizeof *functions;
+    }
+    while (functions && count > 0)
+        functions[--count]();
+}
+
+/* Registered before any of the program's exit handlers, so it runs after them. */
+static void finish(int status, void *unused UNUSED)
+{
+    test.record->number = status;
+    run_destructors();
+    test_end_tidily(main_returned ? ENDING_RETURNED : ENDING_EXITED);
+}
+
+void test_prepare_host(void)
+{
+    static char buffers[4][BUFSIZ];
+    grader = getppid();
+    dup2(STDIN_FILENO, CHANNEL_REPORT);
+    dup2(STDIN_FILENO, CHANNEL_PROGRAM);
+    dup2(STDIN_FILENO, CHANNEL_EXCHANGE);
+    test.report = fdopen(CHANNEL_REPORT, "w");
+    FILE *streams[] = {stdin, stdout, stderr, test.report};
+    for (size_t i = 0; i < 4; i++)
+        (void)setvbuf(streams[i], buffers[i], _IOFBF, BUFSIZ);
+    on_exit(finish, NULL);
+    backtrace_prepare_host();
+    faults_prepare_host();
+    heap_prepare_host();
+}
+
+static void load_and_run(void)
+{
+    static char *argv[MOST_ARGUMENT_BYTES + 2] = {"program"};
+    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+    char *argument = test.request.arguments;
+    for (uint32_t i = 0; i < test.request.argument_count; i++, argument += strlen(argument) + 1)
+        argv[i + 1] = argument;
+    test.loading = true;
+    void *program = dlopen("/program", RTLD_NOW);
+    int (*program_main)(int, char **, char **) = NULL;
+    if (program)
+        *(void **)&program_main = dlsym(program, "main");
+    if (!program_main) {
+        COPY_TEXT(test.record->text, dlerror());
+        test_end(ENDING_LOAD_FAILED);
+    }
+    errno = 0;
+    int status = program_main((int)test.request.argument_count + 1, argv, environ);
+    main_returned = true;
+    exit(status);
+}
+
+static bool make_stack(ucontext_t *context)
+{
+    size_t size = test.request.stack_bytes;
+    char *guard = mmap(NULL, GUARD_BYTES + size, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (guard == MAP_FAILED || mprotect(guard + GUARD_BYTES, size, PROT_READ | PROT_WRITE) != 0 ||
+        getcontext(context) != 0)
+        return false;
+    if (test.request.probing)
+        madvise(guard + GUARD_BYTES, size, MADV_HUGEPAGE);
+    test.stack_bottom = (uintptr_t)guard + GUARD_BYTES;
+    test.stack_top = test.stack_bottom + size;
+    context->uc_stack = (stack_t){.ss_sp = guard + GUARD_BYTES, .ss_size = size};
+    context->uc_link = NULL;
+    makecontext(context, load_and_run, 0);
+    return true;
+}
+
+static bool take_channels(const int *channels)
+{
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        if (dup2(channels[i], i) < 0 || close(channels[i]) != 0)
+            return false;
+    Exchange *exchange =
+        mmap(NULL, sizeof *exchange, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_EXCHANGE, 0);
+    if (exchange == MAP_FAILED)
+        return false;
+    test.request = exchange->request;
+    test.record = &exchange->record;
+    return lseek(CHANNEL_PROGRAM, 0, SEEK_SET) == 0;
+}
+
+static bool confine(Greeting *greeting)
+{
+    struct sock_fprog filter = {greeting->filter_bytes / sizeof(struct sock_filter),
+                                (struct sock_filter *)greeting->filter};
+    pid_t self = getpid();
+    for (int i = 0; i < filter.len; i++)
+        if (filter.filter[i].k == greeting->own_pid)
+            filter.filter[i].k = self;
+    /* One byte more, so that the grader sees that the limit was passed. */
+    struct rlimit output = {test.request.output_bytes + 1, test.request.output_bytes + 1};
+    return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == grader &&
+           setrlimit(RLIMIT_FSIZE, &output) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
+/* A wide stream refuses bytes before it formats them, which is the cheapest way to drop them. */
+static void start_probing(void)
+{
+    __asan_option_detect_stack_use_after_return = 0;
+    (void)fwide(stdout, 1);
+    (void)fwide(stderr, 1);
+    (void)fwide(test.report, 1);
+}
+
+void test_run(const int *channels, Greeting *greeting)
+{
+    static ucontext_t context;
+    if (!take_channels(channels) || !make_stack(&context) || !confine(greeting)) {
+        dprintf(STDERR_FILENO, "%s", strerror(errno));
+        _exit(1);
+    }
+    lseek(CHANNEL_EXCHANGE, 1, SEEK_SET);
+    close(CHANNEL_EXCHANGE);
+    __sanitizer_set_report_fd((void *)CLOSED_DESCRIPTOR);
+    if (test.request.probing)
+        start_probing();
+    __sanitizer_start_switch_fiber(NULL, (void *)test.stack_bottom, test.request.stack_bytes);
+    setcontext(&context);
+    _exit(1);
+}

@@ -1,0 +1,188 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sandbox/internal.h"
+
+enum {
+    /* systemd's range for users that exist only while a service runs. */
+    FIRST_USER = 61184,
+    USER_COUNT = 4096,
+    PROGRAM_DESCRIPTOR = 3,
+    FAILURE_DESCRIPTOR = 4,
+    MOST_DESCRIPTORS = 256
+};
+
+/* Everything the child needs, made beforehand: between fork and exec it makes only system calls. */
+typedef struct {
+    const SandboxCommand *command;
+    pid_t parent;
+    uid_t user; /* 0 to stay as we are */
+    int ruleset;
+    struct sock_fprog filter;
+    int failures; /* a pipe that exec closes */
+} Launch;
+
+typedef struct {
+    const char *step;
+    int error_number;
+} Failure;
+
+gboolean sandbox_fail(GError **error, const char *what, int error_number)
+{
+    g_set_error(error, g_quark_from_static_string("sandbox-error"), 0, "sandbox: %s%s%s", what,
+                error_number ? ": " : "", error_number ? g_strerror(error_number) : "");
+    return FALSE;
+}
+
+/* Each worker has a user of its own, so that one student's compiler cannot read another's work. */
+static uid_t sandbox_user(void)
+{
+    return geteuid() == 0 ? FIRST_USER + getpid() % USER_COUNT : 0;
+}
+
+gboolean sandbox_share(const char *path, GError **error)
+{
+    uid_t user = sandbox_user();
+    return !user || lchown(path, user, user) == 0 ||
+           sandbox_fail(error, "cannot hand the work folder to an unprivileged user", errno);
+}
+
+static int set_limit(int resource, gint64 most)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0)
+        return -1;
+    limit.rlim_cur = limit.rlim_max = MIN((rlim_t)most, limit.rlim_max);
+    return setrlimit(resource, &limit);
+}
+
+static int set_limits(const SandboxCommand *command)
+{
+    if (command->role == SANDBOX_TOOL && (set_limit(RLIMIT_FSIZE, command->most_file_bytes) != 0 ||
+                                          set_limit(RLIMIT_AS, command->most_address_bytes) != 0))
+        return -1;
+    return set_limit(RLIMIT_CORE, 0) | set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS);
+}
+
+static int drop_root(uid_t user)
+{
+    if (!user)
+        return 0;
+    /* A user namespace may forbid setgroups, and then has no other groups to drop. */
+    if (syscall(SYS_setgroups, 0, NULL) != 0 && errno != EPERM)
+        return -1;
+    return syscall(SYS_setresgid, user, user, user) || syscall(SYS_setresuid, user, user, user);
+}
+
+static void reset_signals(void)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    for (int number = 1; number < SIGRTMIN; number++)
+        (void)signal(number, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* The sources are first moved clear of the targets, in case the grader began without a stdin. */
+static int arrange_descriptors(Launch *launch)
+{
+    const SandboxCommand *command = launch->command;
+    int sources[] = {command->input, command->output, command->output,
+                     command->program ? command->program : command->input, launch->failures};
+    for (gsize i = 0; i < G_N_ELEMENTS(sources); i++)
+        if ((sources[i] = fcntl(sources[i], F_DUPFD, FAILURE_DESCRIPTOR + 1)) < 0)
+            return -1;
+    for (int target = 0; target <= FAILURE_DESCRIPTOR; target++)
+        if (dup3(sources[target], target, target < PROGRAM_DESCRIPTOR ? 0 : O_CLOEXEC) < 0)
+            return -1;
+    launch->failures = FAILURE_DESCRIPTOR;
+    closefrom(FAILURE_DESCRIPTOR + 1);
+    return 0;
+}
+
+/* Returns only on failure, naming the step. */
+static const char *confine_and_run(Launch *launch)
+{
+    const SandboxCommand *command = launch->command;
+    char *const *argv = (char *const *)command->argv;
+    char *const *environment =
+        command->environment ? (char *const *)command->environment : (char *const[]){NULL};
+    /* Fixed addresses make a stray pointer behave alike each time; some hosts forbid it. */
+    personality(ADDR_NO_RANDOMIZE);
+    if (setsid() < 0 || chdir(command->folder ? command->folder : "/") != 0)
+        return "cannot enter the work folder";
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        landlock_enter(launch->ruleset, command->role) != 0)
+        return "cannot apply Landlock";
+    if (arrange_descriptors(launch) != 0 || set_limits(command) != 0)
+        return "cannot set descriptors and limits";
+    if (drop_root(launch->user) != 0)
+        return "cannot change to an unprivileged user";
+    /* After the change of user, which clears it. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != launch->parent)
+        return "cannot tie the process to the grader";
+    reset_signals();
+    if (launch->filter.len && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &launch->filter) != 0)
+        return "cannot apply the seccomp filter";
+    if (command->program)
+        fexecve(PROGRAM_DESCRIPTOR, argv, environment);
+    else
+        execve(argv[0], argv, environment);
+    return "cannot run the program";
+}
+
+static pid_t launch_child(Launch *launch, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        sandbox_fail(error, "cannot make a pipe", errno);
+        return -1;
+    }
+    launch->failures = ends[1];
+    pid_t pid = fork();
+    if (pid == 0) {
+        Failure failure = {.step = confine_and_run(launch)};
+        failure.error_number = errno;
+        _exit(write(launch->failures, &failure, sizeof failure) < 0);
+    }
+    Failure failure = {"cannot start a process", errno};
+    close(ends[1]);
+    gboolean failed = pid < 0 || TEMP_FAILURE_RETRY(read(ends[0], &failure, sizeof failure)) != 0;
+    close(ends[0]);
+    if (!failed)
+        return pid;
+    if (pid > 0)
+        waitpid(pid, NULL, 0);
+    g_autofree char *what = g_strdup_printf("%s (%s)", failure.step, launch->command->argv[0]);
+    sandbox_fail(error, what, failure.error_number);
+    return -1;
+}
+
+pid_t sandbox_start(const SandboxCommand *command, GError **error)
+{
+    Launch launch = {.command = command, .parent = getpid(), .user = sandbox_user()};
+    if (command->role == SANDBOX_TOOL) {
+        GBytes *filter = filter_for_tools(error);
+        if (!filter)
+            return -1;
+        launch.filter.len = g_bytes_get_size(filter) / sizeof(struct sock_filter);
+        launch.filter.filter = (struct sock_filter *)g_bytes_get_data(filter, NULL);
+    }
+    if (!landlock_prepare(command, &launch.ruleset, error))
+        return -1;
+    /* Where a parent had us ignore it, the kernel would reap our children unseen. */
+    (void)signal(SIGCHLD, SIG_DFL);
+    pid_t pid = launch_child(&launch, error);
+    if (launch.ruleset >= 0)
+        close(launch.ruleset);
+    return pid;
+}
