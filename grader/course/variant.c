@@ -223,6 +223,15 @@ char *variant_expand(const Variant *variant, const char *text)
     return g_string_free(out, FALSE);
 }
 
+char *variant_placeholders(const char *text)
+{
+    g_auto(GStrv) parts = split_at_placeholders(text);
+    GString *out = g_string_new(NULL);
+    for (guint i = 1, length = g_strv_length(parts); i < length; i += 2)
+        g_string_append_printf(out, "{{%s}}\n", parts[i]);
+    return g_string_free(out, FALSE);
+}
+
 char *variant_describe(const Variant *variant)
 {
     g_autoptr(GList) names =

@@ -25,6 +25,8 @@ Variant *variation_nth(const Variation *variation, const char *text, guint index
  * or a practice id, which never gives the student's own variant while there is another. */
 Variant *variant_draw(const Variation *variation, const Exercise *exercise, const char *student);
 char *variant_expand(const Variant *variant, const char *text);
+/* Only the {{names}} of a text, each followed by a line end. */
+char *variant_placeholders(const char *text);
 /* "n = 3, word = kot", by name: equal variants give equal texts. */
 char *variant_describe(const Variant *variant);
 

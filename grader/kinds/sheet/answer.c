@@ -19,8 +19,9 @@ char *answer_squeeze(const char *answer, const char *dropped)
 
 gboolean answer_is_empty(const char *answer)
 {
-    g_autofree char *word = answer_squeeze(answer, " ()[]{}<>\"");
-    return g_strv_contains((const char *const[]){"", "-", "empty", "nothing", "none", NULL}, word);
+    g_autofree char *word = answer_squeeze(answer, " ");
+    return g_regex_match_simple("^(-|[([{<\"](empty|nothing|none)?[])}>\"]|empty|nothing|none|)$",
+                                word, 0, 0);
 }
 
 /* A number's sign and digits, and its base if it names one. */
@@ -155,30 +156,40 @@ static double number_credit(G_GNUC_UNUSED const Question *question, const char *
 
 const AnswerType answer_number = {"a number", number_fault, number_credit};
 
-/* With `escapes`, \n stands for a line end; without, the text is taken as it is. */
-static char *bare_text(const char *text, gboolean escapes)
+static char *unquoted(const char *text)
 {
-    g_autoptr(GString) bare = g_string_new(text);
-    if (bare->len >= 2 && strchr("\"'`", text[0]) && text[bare->len - 1] == text[0])
-        g_string_erase(g_string_truncate(bare, bare->len - 1), 0, 1);
-    for (gsize at = 0; escapes && at + 1 < bare->len; at++) {
-        if (bare->str[at] == '\\' && strchr("nrt\\\"", bare->str[at + 1])) {
-            bare->str[at++] = ' ';
-            if (g_ascii_isalpha(bare->str[at]))
-                bare->str[at] = ' ';
-        }
+    gsize length = strlen(text);
+    gboolean quoted = length >= 2 && strchr("\"'`", text[0]) && text[length - 1] == text[0];
+    return g_strndup(text + quoted, length - 2 * quoted);
+}
+
+static char *unescaped(const char *text)
+{
+    GString *plain = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        gboolean escape = *at == '\\' && at[1] && strchr("nrt\\\"", at[1]);
+        at += escape;
+        g_string_append_c(plain, escape && g_ascii_isalpha(*at) ? ' ' : *at);
     }
-    return answer_squeeze(bare->str, " \t\r\n");
+    return g_string_free(plain, FALSE);
+}
+
+static char *printed_text(const char *written)
+{
+    g_autofree char *inner = unquoted(written);
+    g_autofree char *plain = unescaped(inner);
+    return answer_squeeze(plain, " ");
 }
 
 static double text_credit(G_GNUC_UNUSED const Question *question, const char *answer,
                           const char *key, char **remark)
 {
-    g_autofree char *wanted = bare_text(key, TRUE);
-    g_autofree char *given = bare_text(answer, TRUE);
-    g_autofree char *literal = bare_text(answer, FALSE);
+    g_autofree char *wanted = printed_text(key);
+    g_autofree char *given = printed_text(answer);
+    /* The answer's quotes and backslashes may be part of what was printed. */
     g_autofree char *whole = answer_squeeze(answer, " ");
-    if (g_strv_contains((const char *const[]){given, literal, whole, NULL}, wanted) ||
+    g_autofree char *inner = unquoted(whole);
+    if (g_strv_contains((const char *const[]){given, whole, inner, NULL}, wanted) ||
         (!*wanted && answer_is_empty(answer)))
         return 1;
     if (*given && g_str_has_prefix(wanted, given))

@@ -141,6 +141,14 @@ Solution *sheet_solve(const Sheet *sheet, const Variant *variant, GError **error
     return g_steal_pointer(&solution);
 }
 
+static gboolean can_practise(const Sheet *sheet)
+{
+    for (guint i = 0; i < sheet->count; i++)
+        if (!sheet->questions[i].no_practice)
+            return TRUE;
+    return FALSE;
+}
+
 char *sheet_practice_id(const Exercise *exercise, const char *student, GError **error)
 {
     const Sheet *sheet = exercise->data;
@@ -151,6 +159,9 @@ char *sheet_practice_id(const Exercise *exercise, const char *student, GError **
         refusal = "it is supervised work";
     else if (variation_count(sheet->variation, NULL) < 2)
         refusal = "it has one variant only, the one that is graded";
+    else if (exercise->course->is_handout && sheet->reveal == REVEAL_READABLE &&
+             !can_practise(sheet))
+        refusal = "this handout holds none of its keys";
     else if (!student && exercise->course->is_handout && sheet->reveal < REVEAL_SOLUTION)
         refusal = "a practice variant must differ from your own; give your id with --student";
     if (!refusal)

@@ -1,0 +1,277 @@
+#include "kinds/quiz/written.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "kinds/quiz/formula.h"
+
+#define SEAL "sealed:"
+
+enum {
+    MOST_OPTIONS = 26
+};
+
+typedef enum {
+    ASK_CHOICE,
+    ASK_CHOICES,
+    ASK_NUMBER,
+    ASK_SEQUENCE,
+    ASK_FORMULA
+} Ask;
+
+typedef struct {
+    Ask ask;
+    GStrv options, variables;
+} Written;
+
+/* The option that a letter, an option's own words, or both stand for; or -1. */
+static int find_option(const Written *written, const char *answer)
+{
+    g_autofree char *given = answer_squeeze(answer, " `\"'().:");
+    for (int i = 0; written->options[i]; i++) {
+        g_autofree char *words = answer_squeeze(written->options[i], " `\"'().:");
+        gboolean lettered = given[0] == 'a' + i;
+        if (strcmp(given, words) == 0 || (lettered && (!given[1] || strcmp(given + 1, words) == 0)))
+            return i;
+    }
+    return -1;
+}
+
+static gboolean add_letters(const Written *written, const char *text, guint32 *chosen)
+{
+    g_autofree char *letters = answer_squeeze(text, " ().+&[]{}");
+    guint32 found = 0;
+    for (const char *letter = letters; *letter; letter++) {
+        guint index = *letter - 'a';
+        if (index >= g_strv_length(written->options) || found & 1U << index)
+            return FALSE;
+        found |= 1U << index;
+    }
+    *chosen |= found;
+    return TRUE;
+}
+
+/* The options chosen, as bits. */
+static gboolean read_choices(const Written *written, const char *answer, guint32 *chosen)
+{
+    int option = find_option(written, answer);
+    *chosen = option < 0 ? 0 : 1U << option;
+    if (option >= 0 || written->ask == ASK_CHOICE)
+        return option >= 0;
+    if (answer_is_empty(answer))
+        return TRUE;
+    g_auto(GStrv) parts = g_regex_split_simple("[,;]| and ", answer, G_REGEX_CASELESS, 0);
+    for (GStrv part = parts; *part; part++) {
+        option = find_option(written, *part);
+        if (option >= 0)
+            *chosen |= 1U << option;
+        else if (!add_letters(written, *part, chosen))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static char *format_choices(guint32 chosen)
+{
+    GString *text = g_string_new(chosen ? "" : "none");
+    for (int i = 0; i < MOST_OPTIONS; i++)
+        if (chosen & 1U << i)
+            g_string_append_printf(text, "%s%c", text->len ? ", " : "", 'a' + i);
+    return g_string_free(text, FALSE);
+}
+
+static char *find_fault(const Question *question, const char *answer)
+{
+    const Written *written = question->data;
+    guint32 chosen;
+    if (written->ask == ASK_NUMBER)
+        return answer_number.fault(question, answer);
+    if (written->ask == ASK_FORMULA)
+        return formula_fault(answer, (const char *const *)written->variables);
+    if (written->ask == ASK_SEQUENCE || read_choices(written, answer, &chosen))
+        return NULL;
+    return g_strdup_printf("write %s from a to %c",
+                           written->ask == ASK_CHOICE ? "one letter" : "letters",
+                           'a' + (int)g_strv_length(written->options) - 1);
+}
+
+/* The same text for all the ways to write one answer. */
+static char *canonical(const Written *written, const char *answer)
+{
+    guint32 chosen;
+    if (written->ask == ASK_FORMULA)
+        return formula_signature(answer, (const char *const *)written->variables);
+    if (written->ask == ASK_NUMBER)
+        return answer_canonical_value(answer);
+    if (written->ask != ASK_SEQUENCE)
+        return read_choices(written, answer, &chosen) ? format_choices(chosen) : g_strdup("");
+    g_auto(GStrv) items = answer_split(answer);
+    for (GStrv item = items; *item; item++) {
+        g_autofree char *spelled = *item;
+        *item = answer_canonical_value(spelled);
+    }
+    return g_strjoinv(",", items);
+}
+
+char *written_seal(const Question *question, const char *key)
+{
+    g_autofree char *text = canonical(question->data, key);
+    g_autoptr(Digest) digest = digest_new("seal");
+    digest_add_text(digest, question->row.name);
+    digest_add_text(digest, text);
+    return g_strdup_printf("\n" SEAL "%.20s", digest_finish(digest));
+}
+
+/* A wrong choice cancels its share, so that choosing everything earns nothing. */
+static double choices_credit(const Written *written, const char *answer, const char *key,
+                             char **remark)
+{
+    guint32 given, wanted;
+    if (!read_choices(written, answer, &given) || !read_choices(written, key, &wanted))
+        return 0;
+    if (given == wanted || written->ask == ASK_CHOICE)
+        return given == wanted;
+    int right = __builtin_popcount(wanted), others = (int)g_strv_length(written->options) - right;
+    int found = __builtin_popcount(given & wanted), extra = __builtin_popcount(given & ~wanted);
+    *remark = g_strdup(extra == 0      ? "Every choice is right, but not all are there."
+                       : found < right ? "Something is missing, and something does not belong."
+                                       : "Something does not belong.");
+    return right ? fmax(0, (double)found / right - (extra ? (double)extra / others : 0)) : 0;
+}
+
+static double credit(const Question *question, const char *answer, const char *key, char **remark)
+{
+    const Written *written = question->data;
+    /* No answer holds a line end, so none can pass for a seal. */
+    if (g_str_has_prefix(key, "\n" SEAL)) {
+        g_autofree char *seal = written_seal(question, answer);
+        return strcmp(seal, key) == 0;
+    }
+    if (written->ask == ASK_FORMULA)
+        return formula_equal(answer, key, (const char *const *)written->variables);
+    if (written->ask == ASK_NUMBER)
+        return answer_same_value(answer, key);
+    if (written->ask == ASK_SEQUENCE)
+        return answer_sequence.credit(question, answer, key, remark);
+    return choices_credit(written, answer, key, remark);
+}
+
+static const AnswerType types[] = {
+    [ASK_CHOICE] = {"one letter", find_fault, credit},
+    [ASK_CHOICES] = {"letters between commas", find_fault, credit},
+    [ASK_NUMBER] = {"a number", find_fault, credit},
+    [ASK_SEQUENCE] = {"items between commas", find_fault, credit},
+    [ASK_FORMULA] = {"a formula", find_fault, credit},
+};
+
+/* The teacher may write arithmetic, so that the key follows a variant. */
+static char *number_key(const char *text, char **fault)
+{
+    long double value;
+    if (answer_parse_number(text, &value))
+        return g_strdup(text);
+    if (!formula_evaluate(text, (const char *const[]){NULL}, NULL, &value, fault))
+        return NULL;
+    char *key = g_strdup_printf(value == floorl(value) ? "%.0Lf" : "%.9Lg", value);
+    if (answer_parse_number(key, &(long double){0}) &&
+        fabsl(value * 1e6L - roundl(value * 1e6L)) < 1e-6L)
+        return key;
+    *fault = g_strdup_printf("it comes to %s, which cannot be written exactly", key);
+    g_free(key);
+    return NULL;
+}
+
+char *written_key(const Question *question, const char *text, char **fault)
+{
+    const Written *written = question->data;
+    if (written->ask == ASK_NUMBER)
+        return number_key(text, fault);
+    *fault = find_fault(question, text);
+    if (*fault)
+        return NULL;
+    g_autofree char *plain = canonical(written, text);
+    if (written->ask == ASK_FORMULA && !*plain) {
+        *fault = g_strdup("it has no value anywhere");
+        return NULL;
+    }
+    return written->ask <= ASK_CHOICES ? g_steal_pointer(&plain)
+                                       : g_strdelimit(g_strstrip(g_strdup(text)), "\n", ' ');
+}
+
+static void read_options(const Sheet *sheet, Written *written, const Spec *list)
+{
+    written->options = spec_texts(list);
+    guint count = g_strv_length(written->options);
+    if (list && (count < 2 || count > MOST_OPTIONS)) {
+        spec_fail(list, "expected from 2 to %d options", MOST_OPTIONS);
+        return;
+    }
+    for (guint i = 0; i < count; i++) {
+        variation_check(sheet->variation, spec_item(list, i), written->options[i]);
+        if (find_option(written, written->options[i]) != (int)i ||
+            find_option(written, (char[]){'a' + i, '\0'}) != (int)i)
+            spec_fail(spec_item(list, i), "an answer could mean this option or another, by its "
+                                          "words or its letter; word them apart");
+    }
+}
+
+static void read_variables(Written *written, const Spec *list)
+{
+    written->variables = spec_texts(list);
+    for (guint i = 0; written->variables[i]; i++) {
+        if (!g_regex_match_simple("^[A-Za-z][A-Za-z0-9]*$", written->variables[i], 0, 0))
+            spec_fail(spec_item(list, i), "expected a name of letters and digits");
+        for (guint j = 0; j < i; j++)
+            if (g_ascii_strcasecmp(written->variables[i], written->variables[j]) == 0)
+                spec_fail(spec_item(list, i), "letter case does not count on a sheet, so this "
+                                              "variable is listed twice");
+    }
+}
+
+void written_read(const Sheet *sheet, Question *question)
+{
+    const Spec *spec = question->spec;
+    Written *written = g_new0(Written, 1);
+    written->ask = spec_choice(spec_get(spec, "ask"), SPEC_KEYS(WRITTEN_ASKS), ASK_NUMBER);
+    question->data = written;
+    question->type = &types[written->ask];
+    const char *own = written->ask <= ASK_CHOICES   ? "options"
+                      : written->ask == ASK_FORMULA ? "variables"
+                                                    : NULL;
+    spec_allow(
+        spec,
+        SPEC_KEYS("name", "points", "hidden", "hint", "text", "ask", WRITTEN_PRIVATE_KEYS, own),
+        NULL);
+    spec_require(spec, "text");
+    if (written->ask <= ASK_CHOICES)
+        read_options(sheet, written, spec_require(spec, own));
+    else if (own)
+        read_variables(written, spec_require(spec, own));
+}
+
+void written_free(gpointer data)
+{
+    Written *written = data;
+    g_strfreev(written->options);
+    g_strfreev(written->variables);
+    g_free(written);
+}
+
+char *written_ask(const Question *question)
+{
+    const Written *written = question->data;
+    GString *out = g_string_new(NULL);
+    for (int i = 0; written->options && written->options[i]; i++)
+        g_string_append_printf(out, "- **%c)** %s\n", 'a' + i, written->options[i]);
+    if (written->ask == ASK_CHOICE)
+        g_string_append(out, "\nWrite one letter.");
+    if (written->ask == ASK_CHOICES)
+        g_string_append(out, "\nWrite every letter that applies. A wrong one costs points.");
+    if (written->ask == ASK_SEQUENCE)
+        g_string_append(out, "Write the items with commas between them.");
+    if (written->ask == ASK_FORMULA) {
+        g_autofree char *names = g_strjoinv("`, `", written->variables);
+        g_string_printf(out, "Write a formula in `%s`. Any equal form is right.", names);
+    }
+    return g_string_free(out, FALSE);
+}
