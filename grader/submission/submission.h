@@ -10,13 +10,17 @@
 typedef struct Submission Submission;
 
 /* `location` is a folder, with its uncommitted edits unless there is a `revision`; a bare
- * repository; a git URL; or an archive. `revision` may be NULL. */
+ * repository; a git URL; or an archive. `revision` may be NULL. This never fails with an
+ * ERROR_SUBMISSION: an empty repository or a damaged archive opens, and submission_find says why
+ * it gives no file. */
 Submission *submission_open(const char *location, const char *revision, GError **error);
 void submission_free(Submission *submission);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 
-/* NULL where there is none. */
+/* NULL where there is none. For a working folder, the commit that its edits rest on. */
 const char *submission_commit(const Submission *submission);
+/* That commit's date in Unix seconds, which its author can set at will; or 0. */
+gint64 submission_commit_time(const Submission *submission);
 /* Whether it is a folder as it stands on this machine. */
 gboolean submission_is_working_folder(const Submission *submission);
 
@@ -24,3 +28,8 @@ gboolean submission_is_working_folder(const Submission *submission);
  * folder of another of `all_exercise_ids`. The lists end with NULL. The caller owns the set. */
 FileSet *submission_find(Submission *submission, const char *exercise_id, const char *const *names,
                          const char *const *all_exercise_ids, GError **error);
+
+/* For a found file that is still the starter: a sentence that says where a changed copy lies, in
+ * another folder or on another branch. NULL when there is none. The caller frees it. */
+char *submission_other_copy(Submission *submission, const char *exercise_id, const File *file,
+                            const char *const *all_exercise_ids);

@@ -1,0 +1,124 @@
+/* Looks for an exercise's files in a submission, and, to explain a miss, on its other branches. */
+#include "submission/limits.h"
+#include "submission/opened.h"
+#include "submission/search.h"
+
+enum {
+    MOST_BRANCHES = 100,
+    MOST_COPIES = 20
+};
+
+typedef struct {
+    char *name;
+    Tree *tree;
+} Branch;
+
+static void branch_free(gpointer data)
+{
+    Branch *branch = data;
+    g_free(branch->name);
+    tree_free(branch->tree);
+    g_free(branch);
+}
+
+/* Together they get the allowance of one tree. */
+static const GPtrArray *other_branches(Submission *submission)
+{
+    if (submission->branches)
+        return submission->branches;
+    submission->branches = g_ptr_array_new_with_free_func(branch_free);
+    g_auto(GStrv) names =
+        submission->commit ? repository_branches(submission->repository, GIT_BRANCH_ALL) : NULL;
+    guint entries = 0;
+    for (guint i = 0; names && names[i] && i < MOST_BRANCHES && entries < LIMIT_TREE_ENTRIES; i++) {
+        g_autoptr(git_commit) tip = repository_resolve(submission->repository, names[i], NULL);
+        if (!tip || git_oid_equal(git_commit_tree_id(tip), git_commit_tree_id(submission->commit)))
+            continue;
+        Tree *tree = submission_tree_at(submission, tip);
+        if (!tree)
+            continue;
+        entries += tree_walk(tree)->len;
+        Branch branch = {g_strdup(names[i]), tree};
+        g_ptr_array_add(submission->branches, g_memdup2(&branch, sizeof branch));
+    }
+    return submission->branches;
+}
+
+/* The path of a file that fits and is not the same work as `known`, which may be NULL. */
+static char *other_work(Tree *tree, const Wanted *wanted, const File *known)
+{
+    g_autoptr(GPtrArray) nodes = search_candidates(tree, wanted);
+    for (guint i = 0; i < MIN(nodes->len, MOST_COPIES); i++) {
+        g_autoptr(FileSet) set = fileset_new();
+        const File *file = tree_read(tree, nodes->pdata[i], LIMIT_FILE_BYTES, set, "", NULL);
+        if (file && !(known && search_same_work(file, known)))
+            return g_strdup(file->path);
+    }
+    return NULL;
+}
+
+static char *tell_of_branch(Submission *submission, const Wanted *wanted, const File *known)
+{
+    const GPtrArray *branches = other_branches(submission);
+    for (guint i = 0; i < branches->len; i++) {
+        const Branch *branch = branches->pdata[i];
+        g_autofree char *path = other_work(branch->tree, wanted, known);
+        if (path)
+            return g_strdup_printf("The branch %s has %s%s, but that branch is not the one graded: "
+                                   "merge it.",
+                                   branch->name, known ? "a changed " : "", path);
+    }
+    return NULL;
+}
+
+static Wanted want(const Submission *submission, const char *exercise_id, const char *name,
+                   const char *const *all_exercise_ids)
+{
+    return (Wanted){exercise_id, name, all_exercise_ids, submission->folder_name,
+                    submission->uploaded};
+}
+
+static gboolean find_one(Submission *submission, const Wanted *wanted, FileSet *set, GError **error)
+{
+    if (submission->unreadable)
+        return error_set(error, ERROR_SUBMISSION, "%s/%s is missing. %s", wanted->exercise,
+                         wanted->name, submission->unreadable->message);
+    GError *failure = NULL;
+    if (search_take(submission->tree, wanted, set, &failure))
+        return TRUE;
+    if (failure) {
+        g_propagate_error(error, failure);
+        return FALSE;
+    }
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "%s/%s is missing.", wanted->exercise, wanted->name);
+    g_autofree char *branch = tell_of_branch(submission, wanted, NULL);
+    if (branch)
+        g_string_append_printf(message, " %s", branch);
+    search_explain(submission->tree, wanted, message);
+    return error_set(error, ERROR_SUBMISSION, "%s", message->str);
+}
+
+FileSet *submission_find(Submission *submission, const char *exercise_id, const char *const *names,
+                         const char *const *all_exercise_ids, GError **error)
+{
+    g_autoptr(FileSet) set = fileset_new();
+    for (const char *const *name = names; *name; name++) {
+        Wanted wanted = want(submission, exercise_id, *name, all_exercise_ids);
+        if (!find_one(submission, &wanted, set, error))
+            return NULL;
+    }
+    return g_steal_pointer(&set);
+}
+
+char *submission_other_copy(Submission *submission, const char *exercise_id, const File *file,
+                            const char *const *all_exercise_ids)
+{
+    Wanted wanted = want(submission, exercise_id, file->name, all_exercise_ids);
+    g_autofree char *path = other_work(submission->tree, &wanted, file);
+    if (!path)
+        return tell_of_branch(submission, &wanted, file);
+    return g_strdup_printf("%s differs from %s, which is the one graded: if it is your work, move "
+                           "it there.",
+                           path, file->path);
+}

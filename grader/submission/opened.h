@@ -1,0 +1,30 @@
+/* What an open submission is made of, for this module alone. */
+#pragma once
+
+#include "base/scratch.h"
+#include "submission/submission.h"
+#include "submission/tree.h"
+
+struct Submission {
+    Tree *tree;         /* NULL when `unreadable` */
+    GError *unreadable; /* the ERROR_SUBMISSION that every search ends in */
+    char *folder_name;  /* of a working folder; else NULL */
+    gboolean uploaded;  /* to an LMS */
+    Scratch *scratch;
+
+    git_repository *repository; /* this and the rest may be NULL */
+    git_commit *commit;
+    char *commit_id;
+    char *prefix;        /* where the submission lies in the repository: "" at its top */
+    GPtrArray *branches; /* of the other branches' trees, once a file has been missed */
+};
+
+/* The commit at `revision`, or of the default branch, in the repository at or above `path`. */
+Submission *submission_open_commit(const char *path, const char *revision, GError **error);
+/* The files in a folder, without a look at any repository. */
+Submission *submission_open_files(const char *folder);
+/* The same, with the archives among the files opened. */
+Submission *submission_open_upload(const char *folder, GError **error);
+
+/* The submission's part of one of its repository's commits. NULL if that has none. */
+Tree *submission_tree_at(const Submission *submission, const git_commit *commit);

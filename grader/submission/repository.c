@@ -1,0 +1,151 @@
+#include "submission/repository.h"
+
+#include <string.h>
+
+void repository_start(void)
+{
+    static gboolean started;
+    if (started)
+        return;
+    started = TRUE;
+    git_libgit2_init();
+#if LIBGIT2_SINCE(5)
+    /* Graders read other users' repositories, and nothing that their settings name is ever run. */
+    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+#endif
+}
+
+void repository_start_network(void)
+{
+    repository_start();
+}
+
+const char *repository_last_error(void)
+{
+    const git_error *last = git_error_last();
+    return last && last->message && *last->message ? last->message : "libgit2 gave no reason";
+}
+
+gboolean repository_fail(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *action = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return error_set(error, ERROR_HOST, "%s: %s", action, repository_last_error());
+}
+
+git_repository *repository_open(const char *path, GError **error)
+{
+    repository_start();
+    git_repository *repository = NULL;
+    if (git_repository_open_ext(&repository, path, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0)
+        return repository;
+    const char *reason = repository_last_error();
+    if (strstr(reason, "objectformat") || strstr(reason, "object format"))
+        error_set(error, ERROR_HOST,
+                  "%s is a SHA-256 repository, which libgit2 cannot read; commit the files to one "
+                  "made with `git init --object-format=sha1`",
+                  path);
+    else if (strstr(reason, "refstorage"))
+        error_set(error, ERROR_HOST,
+                  "%s keeps its branches in a reftable, which libgit2 cannot read; run "
+                  "`git refs migrate --ref-format=files` in it",
+                  path);
+    else
+        repository_fail(error, "cannot open the repository %s", path);
+    return NULL;
+}
+
+git_repository *repository_open_mirror(const char *path, GError **error)
+{
+    git_repository *repository = repository_open(path, NULL);
+    if (!repository && git_repository_init(&repository, path, TRUE) != 0)
+        repository_fail(error, "cannot make the mirror %s", path);
+    return repository;
+}
+
+static int resolve(git_commit **commit, git_repository *repository, const char *revision)
+{
+    g_autoptr(git_object) object = NULL;
+    int status = git_revparse_single(&object, repository, revision);
+    return status ?: git_object_peel((git_object **)commit, object, GIT_OBJECT_COMMIT);
+}
+
+git_commit *repository_resolve(git_repository *repository, const char *revision, GError **error)
+{
+    git_commit *commit = NULL;
+    /* A clone knows the branches that were never checked out only by their remote names. */
+    g_autofree char *remote = g_strconcat("origin/", revision, NULL);
+    int status = resolve(&commit, repository, revision);
+    if (status == GIT_ENOTFOUND)
+        status = resolve(&commit, repository, remote);
+    if (status == GIT_ENOTFOUND)
+        error_set(error, ERROR_INPUT, "the repository has no branch, tag or commit `%s`", revision);
+    else if (status != 0)
+        error_set(error, ERROR_INPUT, "`%s` names no single commit: %s", revision,
+                  repository_last_error());
+    return commit;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GStrv repository_branches(git_repository *repository, git_branch_t which)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(git_branch_iterator) branches = NULL;
+    git_branch_iterator_new(&branches, repository, which);
+    git_branch_t type;
+    for (git_reference *branch; branches && git_branch_next(&branch, &type, branches) == 0;) {
+        if (git_reference_type(branch) == GIT_REFERENCE_DIRECT)
+            g_ptr_array_add(names, g_strdup(git_reference_shorthand(branch)));
+        git_reference_free(branch);
+    }
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+/* A server's HEAD often names `master` while the student pushed only `main`, or the reverse. */
+static char *stand_in_for_head(git_repository *repository, GError **error)
+{
+    g_auto(GStrv) names = repository_branches(repository, GIT_BRANCH_LOCAL);
+    const char *prefix = *names ? "refs/heads/" : "refs/remotes/";
+    if (!*names) {
+        g_strfreev(names);
+        names = repository_branches(repository, GIT_BRANCH_REMOTE);
+    }
+    static const char *const usual[] = {"main", "master", "origin/main", "origin/master"};
+    for (gsize i = 0; i < G_N_ELEMENTS(usual); i++)
+        if (g_strv_contains((const char *const *)names, usual[i]))
+            return g_strconcat(prefix, usual[i], NULL);
+    if (g_strv_length(names) == 1)
+        return g_strconcat(prefix, *names, NULL);
+    g_autofree char *list = g_strjoinv(", ", names);
+    if (*names)
+        error_set(
+            error, ERROR_SUBMISSION,
+            "The repository has no default branch, so it is not clear which to grade: %.300s. "
+            "Push your work to a branch named main.",
+            list);
+    else
+        error_set(error, ERROR_SUBMISSION,
+                  "The repository is empty: nothing has been committed and pushed to it.");
+    return NULL;
+}
+
+git_commit *repository_default_commit(git_repository *repository, GError **error)
+{
+    g_autofree char *name = git_repository_head_unborn(repository) == 1
+                                ? stand_in_for_head(repository, error)
+                                : g_strdup("HEAD");
+    git_oid id;
+    git_commit *commit = NULL;
+    if (name && (git_reference_name_to_id(&id, repository, name) != 0 ||
+                 git_commit_lookup(&commit, repository, &id) != 0))
+        repository_fail(error, "the repository is damaged");
+    return commit;
+}

@@ -1,0 +1,220 @@
+/* A file in its place, ID/FILE, is taken at once. Only otherwise is the tree walked for files of
+ * that name in any letter case, and one is taken only if all of them hold the same work. */
+#include "submission/search.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "submission/limits.h"
+#include "submission/unpack.h"
+
+enum {
+    MOST_LISTED = 8,
+    MOST_COMPARED = 100
+};
+
+gboolean search_same_work(const File *a, const File *b)
+{
+    const char *p = text_skip_bom(a->text), *p_end = a->text + a->size;
+    const char *q = text_skip_bom(b->text), *q_end = b->text + b->size;
+    for (;; p++, q++) {
+        p += p[0] == '\r' && p[1] == '\n';
+        q += q[0] == '\r' && q[1] == '\n';
+        if (p == p_end || q == q_end || *p != *q)
+            return p == p_end && q == q_end;
+    }
+}
+
+static gboolean names_other_exercise(const Wanted *wanted, const char *folder)
+{
+    if (g_ascii_strcasecmp(folder, wanted->exercise) == 0)
+        return FALSE;
+    for (const char *const *id = wanted->all_exercises; id && *id; id++)
+        if (g_ascii_strcasecmp(folder, *id) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean in_other_exercise(const Wanted *wanted, const Node *node)
+{
+    if (node->depth == 1)
+        return wanted->root_name && names_other_exercise(wanted, wanted->root_name);
+    for (const Node *folder = node->parent; folder->parent; folder = folder->parent)
+        if (names_other_exercise(wanted, folder->name))
+            return TRUE;
+    return FALSE;
+}
+
+static char *key_of(const Wanted *wanted)
+{
+    g_autofree char *name = g_path_get_basename(wanted->name);
+    return tree_fold(name);
+}
+
+static gsize stem_length(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? (gsize)(dot - name) : strlen(name);
+}
+
+static gboolean is_renumbered(const char *name, const char *key)
+{
+    gsize stem = stem_length(key);
+    if (strncmp(name, key, stem) != 0 || name[stem] != '-')
+        return FALSE;
+    gsize digits = strspn(name + stem + 1, "0123456789");
+    return digits > 0 && g_str_equal(name + stem + 1 + digits, key + stem);
+}
+
+GPtrArray *search_candidates(Tree *tree, const Wanted *wanted)
+{
+    GPtrArray *found = g_ptr_array_new();
+    g_autofree char *key = key_of(wanted);
+    const GPtrArray *nodes = tree_walk(tree);
+    for (guint i = 0; i < nodes->len; i++) {
+        Node *node = nodes->pdata[i];
+        if (node->type == NODE_FILE &&
+            (g_str_equal(node->key, key) ||
+             (wanted->renumbered && is_renumbered(node->key, key))) &&
+            !in_other_exercise(wanted, node))
+            g_ptr_array_add(found, node);
+    }
+    return found;
+}
+
+static char *list_paths(const GPtrArray *nodes)
+{
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(nodes->len, MOST_LISTED); i++) {
+        g_autofree char *path = tree_path(nodes->pdata[i]);
+        g_string_append_printf(list, "%s%s", i ? ", " : "", path);
+    }
+    if (nodes->len > MOST_LISTED)
+        g_string_append_printf(list, " and %u more", nodes->len - MOST_LISTED);
+    return g_string_free(list, FALSE);
+}
+
+static char *describe_obstacle(const Node *node)
+{
+    g_autofree char *path = tree_path(node);
+    if (node->type == NODE_LINK)
+        return g_strdup_printf("%s is a symbolic link, and links are not followed. Put what it "
+                               "points to in its place.",
+                               path);
+    if (node->type == NODE_SUBMODULE)
+        return g_strdup_printf("%s is a git submodule: a repository of its own, whose files are "
+                               "not in this one. Remove its .git, run `git rm --cached` on it, and "
+                               "add and commit its files.",
+                               path);
+    return g_strdup_printf("%s is %s, not an ordinary file.", path,
+                           node->type == NODE_FOLDER ? "a folder" : "a device or a pipe");
+}
+
+static const File *read_work(Tree *tree, const Node *node, const Wanted *wanted, FileSet *set,
+                             GError **error)
+{
+    const File *file = tree_read(tree, node, LIMIT_FILE_BYTES, set, wanted->name, error);
+    if (!file || !g_str_has_prefix(file->text, "version https://git-lfs.github.com/spec/"))
+        return file;
+    error_set(error, ERROR_SUBMISSION,
+              "%s is a Git LFS pointer, not the file itself. Take it out of LFS with `git lfs "
+              "untrack`, then add and commit it again.",
+              file->path);
+    return NULL;
+}
+
+static gboolean refuse_copies(const GPtrArray *nodes, const Wanted *wanted, GError **error)
+{
+    g_autofree char *list = list_paths(nodes);
+    return error_set(error, ERROR_SUBMISSION,
+                     "%s/%s is missing, and several files could be it: %s. Move the one to be "
+                     "graded there.",
+                     wanted->exercise, wanted->name, list);
+}
+
+static gboolean take_only_content(Tree *tree, const GPtrArray *nodes, const Wanted *wanted,
+                                  FileSet *set, GError **error)
+{
+    const File *first = read_work(tree, nodes->pdata[0], wanted, set, error);
+    for (guint i = 1; first && i < nodes->len; i++) {
+        g_autoptr(FileSet) others = fileset_new();
+        g_autoptr(GError) failure = NULL;
+        const File *other = read_work(tree, nodes->pdata[i], wanted, others, &failure);
+        if (failure && error_code(failure) == ERROR_HOST)
+            return error_set(error, ERROR_HOST, "%s", failure->message);
+        if (!other || i == MOST_COMPARED || !search_same_work(first, other))
+            return refuse_copies(nodes, wanted, error);
+    }
+    return first != NULL;
+}
+
+gboolean search_take(Tree *tree, const Wanted *wanted, FileSet *set, GError **error)
+{
+    g_autofree char *place = g_build_filename(wanted->exercise, wanted->name, NULL);
+    const Node *placed = tree_lookup(tree, place);
+    if (placed && placed->type == NODE_FILE)
+        return read_work(tree, placed, wanted, set, error) != NULL;
+    if (placed && placed->type != NODE_FOLDER) {
+        g_autofree char *obstacle = describe_obstacle(placed);
+        return error_set(error, ERROR_SUBMISSION, "%s cannot be read: %s", place, obstacle);
+    }
+    g_autoptr(GPtrArray) nodes = search_candidates(tree, wanted);
+    if (nodes->len > 0)
+        return take_only_content(tree, nodes, wanted, set, error);
+    if (tree->unwalked && error_code(tree->unwalked) == ERROR_HOST)
+        g_propagate_error(error, g_error_copy(tree->unwalked));
+    return FALSE;
+}
+
+/* licz.c.txt, licz.cpp, "licz (1).c", or any other .c file in the exercise's own folder. */
+static gboolean is_near_miss(const Node *node, const Wanted *wanted, const char *key)
+{
+    gsize stem = stem_length(key);
+    gboolean same_ending = key[stem] && g_str_has_suffix(node->key, key + stem);
+    if (strncmp(node->key, key, stem) == 0 && (node->key[stem] == '.' || same_ending))
+        return TRUE;
+    const char *const names[] = {key, NULL};
+    return same_ending && (g_ascii_strcasecmp(node->parent->name, wanted->exercise) == 0 ||
+                           text_closest(node->key, names));
+}
+
+static void tell_of(GString *message, const char *before, const GPtrArray *nodes, const char *after)
+{
+    g_autofree char *list = list_paths(nodes);
+    if (nodes->len > 0)
+        g_string_append_printf(message, " %s%s%s", before, list, after);
+}
+
+void search_explain(Tree *tree, const Wanted *wanted, GString *message)
+{
+    g_autoptr(GPtrArray) foreign = g_ptr_array_new();
+    g_autoptr(GPtrArray) near = g_ptr_array_new();
+    g_autoptr(GPtrArray) archives = g_ptr_array_new();
+    const Node *obstacle = NULL;
+    g_autofree char *key = key_of(wanted);
+    const GPtrArray *nodes = tree_walk(tree);
+    for (guint i = 0; i < nodes->len; i++) {
+        Node *node = nodes->pdata[i];
+        gboolean named = g_str_equal(node->key, key);
+        GPtrArray *list = NULL;
+        if (named && node->type == NODE_FILE)
+            list = foreign;
+        else if (named || node->type == NODE_SUBMODULE)
+            obstacle = obstacle ?: node;
+        else if (node->type == NODE_FILE && unpack_is_archive_name(node->name))
+            list = archives;
+        else if (node->type == NODE_FILE && is_near_miss(node, wanted, key))
+            list = near;
+        if (list && (list == foreign || !in_other_exercise(wanted, node)))
+            g_ptr_array_add(list, node);
+    }
+    g_autofree char *blocked = obstacle ? describe_obstacle(obstacle) : NULL;
+    if (blocked)
+        g_string_append_printf(message, " %s", blocked);
+    tell_of(message, "Found under another name: ", near, ". Rename the one to be graded.");
+    tell_of(message, "A file in another exercise's folder is not taken: ", foreign, ".");
+    tell_of(message, "An archive among the files is not opened: ", archives,
+            ". Hand in its files instead.");
+    if (tree->unwalked)
+        g_string_append_printf(message, " %s", tree->unwalked->message);
+}

@@ -1,0 +1,143 @@
+/* Every location ends as a tree: a folder is read where it is, a repository on this machine is read
+ * in place with no checkout, and a URL or an archive goes through a scratch folder first. */
+#include "submission/opened.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "submission/fetch.h"
+#include "submission/location.h"
+#include "submission/unpack.h"
+
+void submission_free(Submission *submission)
+{
+    if (!submission)
+        return;
+    g_clear_pointer(&submission->branches, g_ptr_array_unref);
+    g_clear_pointer(&submission->tree, tree_free);
+    g_clear_pointer(&submission->commit, git_commit_free);
+    g_clear_pointer(&submission->repository, git_repository_free);
+    g_clear_error(&submission->unreadable);
+    scratch_free(submission->scratch);
+    g_free(submission->folder_name);
+    g_free(submission->commit_id);
+    g_free(submission->prefix);
+    g_free(submission);
+}
+
+const char *submission_commit(const Submission *submission)
+{
+    return submission->commit_id;
+}
+
+gint64 submission_commit_time(const Submission *submission)
+{
+    return submission->commit ? git_commit_time(submission->commit) : 0;
+}
+
+gboolean submission_is_working_folder(const Submission *submission)
+{
+    return submission->folder_name != NULL;
+}
+
+Tree *submission_tree_at(const Submission *submission, const git_commit *commit)
+{
+    g_autoptr(Tree) tree = tree_of_commit(commit);
+    return tree_enter(tree, submission->prefix) ? g_steal_pointer(&tree) : NULL;
+}
+
+/* Takes both. The student's own fault leaves a submission that tells of it for each exercise. */
+static Submission *settle(Submission *submission, GError *failure, GError **error)
+{
+    if (failure && error_code(failure) != ERROR_SUBMISSION) {
+        submission_free(submission);
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    submission->unreadable = failure;
+    return submission;
+}
+
+static gboolean attach_repository(Submission *submission, const char *path, GError **error)
+{
+    g_autofree char *folder = g_canonicalize_filename(path, NULL);
+    g_autofree char *top =
+        location_is_bare_repository(folder) ? g_strdup(folder) : location_repository_top(folder);
+    if (!top)
+        return error_set(error, ERROR_INPUT, "%s is not a git repository", path);
+    const char *below = folder + strlen(top);
+    submission->prefix = g_strdup(below + (*below == '/'));
+    submission->repository = repository_open(top, error);
+    return submission->repository != NULL;
+}
+
+static gboolean attach_commit(Submission *submission, const char *revision, GError **error)
+{
+    submission->commit = revision ? repository_resolve(submission->repository, revision, error)
+                                  : repository_default_commit(submission->repository, error);
+    if (submission->commit)
+        submission->commit_id = g_strdup(git_oid_tostr_s(git_commit_id(submission->commit)));
+    return submission->commit != NULL;
+}
+
+Submission *submission_open_commit(const char *path, const char *revision, GError **error)
+{
+    Submission *submission = g_new0(Submission, 1);
+    GError *failure = NULL;
+    if (attach_repository(submission, path, &failure) &&
+        attach_commit(submission, revision, &failure) &&
+        !(submission->tree = submission_tree_at(submission, submission->commit)))
+        error_set(&failure, ERROR_INPUT, "the commit %.12s has no folder %s", submission->commit_id,
+                  submission->prefix);
+    return settle(submission, failure, error);
+}
+
+Submission *submission_open_files(const char *folder)
+{
+    Submission *submission = g_new0(Submission, 1);
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    submission->tree = tree_of_folder(absolute);
+    return submission;
+}
+
+/* The files can be graded whatever state their repository is in. */
+static Submission *open_working_folder(const char *folder)
+{
+    Submission *submission = submission_open_files(folder);
+    submission->folder_name = g_path_get_basename(submission->tree->folder);
+    if (attach_repository(submission, folder, NULL))
+        attach_commit(submission, "HEAD", NULL);
+    return submission;
+}
+
+static Submission *open_archive(const char *path, GError **error)
+{
+    Scratch *scratch = scratch_new(error);
+    if (!scratch)
+        return NULL;
+    Submission *submission = submission_open_files(scratch);
+    submission->scratch = scratch;
+    GError *failure = NULL;
+    unpack_archive(path, scratch, &unpack_submission_limits, &failure);
+    return settle(submission, failure, error);
+}
+
+Submission *submission_open(const char *location, const char *revision, GError **error)
+{
+    g_autofree char *path = location_path(location);
+    gboolean is_url = !g_str_equal(path, location);
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        error_set(error, ERROR_INPUT, "cannot open %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    if (!S_ISDIR(status.st_mode) && revision) {
+        error_set(error, ERROR_INPUT, "%s is not a git repository, so it has no revisions", path);
+        return NULL;
+    }
+    if (!S_ISDIR(status.st_mode))
+        return open_archive(path, error);
+    if (revision || is_url || location_is_bare_repository(path))
+        return submission_open_commit(path, revision, error);
+    return open_working_folder(path);
+}

@@ -1,0 +1,298 @@
+#include "submission/tree.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "base/disk.h"
+#include "base/text.h"
+#include "submission/limits.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
+
+char *tree_fold(const char *name)
+{
+    if (g_str_is_ascii(name) || !g_utf8_validate(name, -1, NULL))
+        return g_ascii_strdown(name, -1);
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
+}
+
+static Node *node_new(Node *parent, const char *name, NodeType type)
+{
+    Node *node = g_new(Node, 1);
+    *node = (Node){g_strdup(name), tree_fold(name), type, parent ? parent->depth + 1 : 0, parent};
+    if (parent)
+        g_ptr_array_add(parent->children, node);
+    return node;
+}
+
+static void node_free(gpointer data)
+{
+    Node *node = data;
+    g_free(node->name);
+    g_free(node->key);
+    g_clear_pointer(&node->children, g_ptr_array_unref);
+    g_free(node);
+}
+
+static Tree *tree_new(void)
+{
+    Tree *tree = g_new0(Tree, 1);
+    tree->root = node_new(NULL, "", NODE_FOLDER);
+    return tree;
+}
+
+Tree *tree_of_folder(const char *folder)
+{
+    Tree *tree = tree_new();
+    tree->folder = g_strdup(folder);
+    return tree;
+}
+
+Tree *tree_of_commit(const git_commit *commit)
+{
+    Tree *tree = tree_new();
+    tree->repository = git_commit_owner(commit);
+    tree->root->id = *git_commit_tree_id(commit);
+    return tree;
+}
+
+void tree_free(Tree *tree)
+{
+    node_free(tree->root);
+    g_free(tree->folder);
+    g_clear_pointer(&tree->walked, g_ptr_array_unref);
+    g_clear_error(&tree->unwalked);
+    g_free(tree);
+}
+
+char *tree_path(const Node *node)
+{
+    if (node->depth <= 1)
+        return g_strdup(node->name);
+    g_autofree char *folder = tree_path(node->parent);
+    return g_strconcat(folder, "/", node->name, NULL);
+}
+
+static gboolean too_many_entries(GError **error)
+{
+    g_autofree char *limit = text_count(LIMIT_TREE_ENTRIES);
+    return error_set(error, ERROR_SUBMISSION, "Only %s files and folders are looked at.", limit);
+}
+
+static NodeType type_on_disk(DIR *entries, const struct dirent *entry)
+{
+    struct stat status = {.st_mode = DTTOIF(entry->d_type)};
+    if (entry->d_type == DT_UNKNOWN)
+        fstatat(dirfd(entries), entry->d_name, &status, AT_SYMLINK_NOFOLLOW);
+    return S_ISREG(status.st_mode)   ? NODE_FILE
+           : S_ISDIR(status.st_mode) ? NODE_FOLDER
+           : S_ISLNK(status.st_mode) ? NODE_LINK
+                                     : NODE_DEVICE;
+}
+
+/* Git does not check the names in a tree, so a commit can hold any of these. */
+static gboolean is_usable_name(const char *name)
+{
+    return *name && strlen(name) <= NAME_MAX && !strchr(name, '/') && !g_str_equal(name, ".") &&
+           !g_str_equal(name, "..") && g_ascii_strcasecmp(name, ".git") != 0;
+}
+
+static gboolean list_on_disk(const Tree *tree, Node *folder, GError **error)
+{
+    g_autofree char *relative = tree_path(folder);
+    g_autofree char *path = g_build_filename(tree->folder, relative, NULL);
+    g_autoptr(DIR) entries = opendir(path);
+    while (entries && folder->children->len <= LIMIT_TREE_ENTRIES) {
+        errno = 0;
+        const struct dirent *entry = readdir(entries);
+        if (!entry)
+            break;
+        if (is_usable_name(entry->d_name))
+            node_new(folder, entry->d_name, type_on_disk(entries, entry));
+    }
+    if (folder->children->len > LIMIT_TREE_ENTRIES)
+        return too_many_entries(error);
+    return errno == 0 || error_from_errno(error, "cannot read the folder %s", path);
+}
+
+static NodeType type_in_commit(const git_tree_entry *entry)
+{
+    switch (git_tree_entry_filemode(entry)) {
+    case GIT_FILEMODE_TREE:
+        return NODE_FOLDER;
+    case GIT_FILEMODE_LINK:
+        return NODE_LINK;
+    case GIT_FILEMODE_COMMIT:
+        return NODE_SUBMODULE;
+    default:
+        return NODE_FILE;
+    }
+}
+
+/* Costs the same whatever the size. */
+static gboolean size_in_commit(const Tree *tree, const Node *node, gsize *size, GError **error)
+{
+    g_autoptr(git_odb) objects = NULL;
+    git_object_t type;
+    return (git_repository_odb(&objects, tree->repository) == 0 &&
+            git_odb_read_header(size, &type, objects, &node->id) == 0) ||
+           repository_fail(error, "the repository is damaged or incomplete");
+}
+
+static gboolean list_in_commit(const Tree *tree, Node *folder, GError **error)
+{
+    gsize size = 0;
+    if (!size_in_commit(tree, folder, &size, error))
+        return FALSE;
+    if (size > LIMIT_GIT_RECORD_BYTES)
+        return too_many_entries(error);
+    g_autoptr(git_tree) entries = NULL;
+    if (git_tree_lookup(&entries, tree->repository, &folder->id) != 0)
+        return repository_fail(error, "the repository is damaged");
+    if (git_tree_entrycount(entries) > LIMIT_TREE_ENTRIES)
+        return too_many_entries(error);
+    for (gsize i = 0; i < git_tree_entrycount(entries); i++) {
+        const git_tree_entry *entry = git_tree_entry_byindex(entries, i);
+        const char *name = git_tree_entry_name(entry);
+        if (is_usable_name(name))
+            node_new(folder, name, type_in_commit(entry))->id = *git_tree_entry_id(entry);
+    }
+    return TRUE;
+}
+
+static int compare_nodes(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(Node *const *)a)->name, (*(Node *const *)b)->name);
+}
+
+gboolean tree_list(Tree *tree, Node *folder, GError **error)
+{
+    if (folder->children)
+        return TRUE;
+    if (folder->depth > LIMIT_TREE_DEPTH)
+        return error_set(error, ERROR_SUBMISSION, "Folders more than %d deep are not looked at.",
+                         LIMIT_TREE_DEPTH);
+    folder->children = g_ptr_array_new_with_free_func(node_free);
+    if (!(tree->folder ? list_on_disk : list_in_commit)(tree, folder, error)) {
+        g_clear_pointer(&folder->children, g_ptr_array_unref);
+        return FALSE;
+    }
+    g_ptr_array_sort(folder->children, compare_nodes);
+    return TRUE;
+}
+
+static Node *child_named(const Node *folder, const char *name)
+{
+    const Node wanted = {.name = (char *)name}, *key = &wanted;
+    Node **found = folder->children->len ? bsearch(&key, folder->children->pdata,
+                                                   folder->children->len, sizeof key, compare_nodes)
+                                         : NULL;
+    return found ? *found : NULL;
+}
+
+Node *tree_lookup(Tree *tree, const char *path)
+{
+    g_auto(GStrv) steps = g_strsplit(path, "/", -1);
+    Node *node = tree->root;
+    for (GStrv step = steps; node && *step; step++) {
+        if (node->type == NODE_LINK || node->type == NODE_SUBMODULE)
+            break;
+        gboolean listed = node->type == NODE_FOLDER && tree_list(tree, node, NULL);
+        node = listed ? child_named(node, *step) : NULL;
+    }
+    return node;
+}
+
+gboolean tree_enter(Tree *tree, const char *path)
+{
+    const Node *folder = tree_lookup(tree, path);
+    if (!folder || folder->type != NODE_FOLDER)
+        return FALSE;
+    tree->root->id = folder->id;
+    g_clear_pointer(&tree->root->children, g_ptr_array_unref);
+    return TRUE;
+}
+
+/* A fault of the host matters more than a limit: it must not pass for missing work. */
+static void note_unwalked(Tree *tree, GError *reason)
+{
+    if (tree->unwalked && error_code(reason) != ERROR_HOST) {
+        g_error_free(reason);
+        return;
+    }
+    g_clear_error(&tree->unwalked);
+    tree->unwalked = reason;
+}
+
+static gboolean walk_into(Tree *tree, Node *folder)
+{
+    GError *reason = NULL;
+    gboolean has_room = tree->walked->len < LIMIT_TREE_ENTRIES || too_many_entries(&reason);
+    if (!has_room || !tree_list(tree, folder, &reason))
+        note_unwalked(tree, reason);
+    else if (!folder->parent || !child_named(folder, "exercise.yaml"))
+        g_ptr_array_extend(tree->walked, folder->children, NULL, NULL);
+    return has_room;
+}
+
+const GPtrArray *tree_walk(Tree *tree)
+{
+    if (tree->walked)
+        return tree->walked;
+    tree->walked = g_ptr_array_new();
+    gboolean has_room = walk_into(tree, tree->root);
+    for (guint i = 0; has_room && i < tree->walked->len; i++) {
+        Node *node = tree->walked->pdata[i];
+        if (node->type == NODE_FOLDER && *node->name != '.' && !g_str_equal(node->key, "__macosx"))
+            has_room = walk_into(tree, node);
+    }
+    return tree->walked;
+}
+
+static gboolean check_size(const char *path, gsize size, gsize most, GError **error)
+{
+    if (size <= most)
+        return TRUE;
+    g_autofree char *actual = text_size(size), *limit = text_size(most);
+    return error_set(error, ERROR_SUBMISSION,
+                     "%s is too large: it has %s, and the limit for a file is %s.", path, actual,
+                     limit);
+}
+
+static File *read_on_disk(const Tree *tree, const char *path, gsize most, FileSet *set,
+                          const char *name, GError **error)
+{
+    g_autofree char *full = g_build_filename(tree->folder, path, NULL);
+    struct stat status;
+    if (lstat(full, &status) == 0 && !check_size(path, status.st_size, most, error))
+        return NULL;
+    g_autoptr(GError) failure = NULL;
+    File *file = disk_read(set, name, full, most, &failure);
+    if (!file) {
+        error_set(error, ERROR_HOST, "%s", failure->message);
+        return NULL;
+    }
+    g_free(file->path);
+    file->path = g_strdup(path);
+    return file;
+}
+
+File *tree_read(Tree *tree, const Node *node, gsize most, FileSet *set, const char *name,
+                GError **error)
+{
+    g_autofree char *path = tree_path(node);
+    if (tree->folder)
+        return read_on_disk(tree, path, most, set, name, error);
+    gsize size = 0;
+    if (!size_in_commit(tree, node, &size, error) || !check_size(path, size, most, error))
+        return NULL;
+    g_autoptr(git_object) blob = NULL;
+    if (git_object_lookup(&blob, tree->repository, &node->id, GIT_OBJECT_BLOB) != 0) {
+        repository_fail(error, "cannot read %s from the repository", path);
+        return NULL;
+    }
+    return fileset_add(set, name, path, git_blob_rawcontent((git_blob *)blob), (gssize)size);
+}

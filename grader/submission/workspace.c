@@ -1,0 +1,152 @@
+#include "submission/workspace.h"
+
+#include "submission/fetch.h"
+#include "submission/limits.h"
+#include "submission/location.h"
+#include "submission/opened.h"
+#include "submission/search.h"
+#include "submission/unpack.h"
+
+/* `otherwise` unless the commit holds the same work at the file's path. */
+static WorkState compare_with(const Submission *submission, const git_commit *commit,
+                              const File *file, WorkState otherwise)
+{
+    g_autoptr(Tree) tree = commit ? submission_tree_at(submission, commit) : NULL;
+    const Node *node = tree ? tree_lookup(tree, file->path) : NULL;
+    if (!node || node->type != NODE_FILE)
+        return otherwise;
+    g_autoptr(FileSet) set = fileset_new();
+    const File *saved = tree_read(tree, node, LIMIT_FILE_BYTES, set, file->name, NULL);
+    return saved && search_same_work(saved, file) ? WORK_SAVED : otherwise;
+}
+
+static gboolean is_tracked(const Submission *submission, const File *file)
+{
+    g_autoptr(git_index) index = NULL;
+    g_autofree char *path = g_build_filename(submission->prefix, file->path, NULL);
+    return git_repository_index(&index, submission->repository) != 0 ||
+           git_index_find(NULL, index, path) == 0;
+}
+
+/* Only a clone knows the remote's default branch; after `git remote add`, the upstream will do. */
+static git_commit *pushed_commit(git_repository *repository)
+{
+    static const char *const names[] = {"refs/remotes/origin/HEAD", "refs/remotes/origin/main",
+                                        "refs/remotes/origin/master"};
+    git_commit *commit = NULL;
+    for (gsize i = 0; !commit && i < G_N_ELEMENTS(names); i++)
+        commit = repository_resolve(repository, names[i], NULL);
+    return commit;
+}
+
+static WorkState push_state(const Submission *submission, const File *file)
+{
+    g_auto(git_strarray) remotes = {0};
+    if (git_remote_list(&remotes, submission->repository) != 0 || remotes.count == 0)
+        return WORK_SAVED;
+    g_autoptr(git_commit) pushed = pushed_commit(submission->repository);
+    if (compare_with(submission, pushed, file, WORK_UNPUSHED) == WORK_SAVED)
+        return WORK_SAVED;
+    /* The student may push to a remote of their own, and keep the course's as origin. */
+    git_repository *repository = submission->repository;
+    g_autoptr(git_reference) head = NULL;
+    g_auto(git_buf) remote = {0};
+    gboolean elsewhere =
+        git_repository_head(&head, repository) == 0 &&
+        git_branch_upstream_remote(&remote, repository, git_reference_name(head)) == 0 &&
+        (!pushed || !g_str_equal(remote.ptr, "origin"));
+    g_autoptr(git_commit) upstream =
+        elsewhere ? repository_resolve(repository, "@{u}", NULL) : NULL;
+    return compare_with(submission, upstream, file, WORK_UNPUSHED);
+}
+
+WorkState workspace_state(const Submission *submission, const File *file)
+{
+    if (!submission_is_working_folder(submission) || !submission->repository)
+        return WORK_SAVED;
+    if (compare_with(submission, submission->commit, file, WORK_UNCOMMITTED) == WORK_SAVED)
+        return push_state(submission, file);
+    return is_tracked(submission, file) ? WORK_UNCOMMITTED : WORK_UNTRACKED;
+}
+
+static gboolean commit_everything(git_repository *repository, const char *message)
+{
+    g_autoptr(git_index) index = NULL;
+    g_autoptr(git_tree) tree = NULL;
+    g_autoptr(git_signature) author = NULL;
+    git_oid id;
+    /* A beginner may not have told git their name yet. */
+    return (git_signature_default(&author, repository) == 0 ||
+            git_signature_now(&author, "stackgrade", "stackgrade@localhost") == 0) &&
+           git_repository_index(&index, repository) == 0 &&
+           git_index_add_all(index, NULL, GIT_INDEX_ADD_DEFAULT, NULL, NULL) == 0 &&
+           git_index_write(index) == 0 && git_index_write_tree(&id, index) == 0 &&
+           git_tree_lookup(&tree, repository, &id) == 0 &&
+           git_commit_create_v(&id, repository, "HEAD", author, author, NULL, message, tree, 0) ==
+               0;
+}
+
+gboolean workspace_create(const char *folder, const char *message, GError **error)
+{
+    g_autofree char *marker = g_build_filename(folder, ".git", NULL);
+    if (g_file_test(marker, G_FILE_TEST_EXISTS))
+        return TRUE;
+    repository_start();
+    git_repository_init_options options = GIT_REPOSITORY_INIT_OPTIONS_INIT;
+    options.flags = GIT_REPOSITORY_INIT_MKPATH;
+    options.initial_head = "main";
+    g_autoptr(git_repository) repository = NULL;
+    return (git_repository_init_ext(&repository, folder, &options) == 0 &&
+            commit_everything(repository, message)) ||
+           repository_fail(error, "cannot make a repository in %s", folder);
+}
+
+typedef struct {
+    Tree *tree;
+    const char *folder;
+    guint entries;
+    gsize bytes_left;
+} Copy;
+
+static gboolean copy_node(Copy *copy, Node *node, GError **error)
+{
+    if (++copy->entries > LIMIT_TREE_ENTRIES)
+        return error_set(error, ERROR_INPUT, "it holds more than %d files", LIMIT_TREE_ENTRIES);
+    if (node->type == NODE_FILE) {
+        g_autoptr(FileSet) set = fileset_new();
+        g_autofree char *path = tree_path(node);
+        const File *file = tree_read(copy->tree, node, copy->bytes_left, set, path, error);
+        copy->bytes_left -= file ? file->size : 0;
+        return file && disk_write_all(copy->folder, set, error);
+    }
+    if (node->type != NODE_FOLDER)
+        return TRUE;
+    gboolean copied = tree_list(copy->tree, node, error);
+    for (guint i = 0; copied && i < node->children->len; i++)
+        copied = copy_node(copy, node->children->pdata[i], error);
+    return copied;
+}
+
+static gboolean download(const char *location, const char *folder, GError **error)
+{
+    g_autofree char *path = location_path(location);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        UnpackLimits limits = {LIMIT_ARCHIVE_BYTES, LIMIT_TREE_ENTRIES, LIMIT_ARCHIVE_BYTES};
+        return unpack_archive(path, folder, &limits, error);
+    }
+    g_autoptr(Submission) source = submission_open(location, NULL, error);
+    if (!source)
+        return FALSE;
+    if (source->unreadable)
+        return error_set(error, ERROR_INPUT, "%s", source->unreadable->message);
+    Copy copy = {source->tree, folder, .bytes_left = LIMIT_ARCHIVE_BYTES};
+    return copy_node(&copy, source->tree->root, error);
+}
+
+gboolean workspace_download(const char *location, const char *folder, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    /* What would be a student's fault in a submission is here a wrong argument. */
+    return download(location, folder, &failure) ||
+           error_set(error, MAX(error_code(failure), ERROR_INPUT), "%s", failure->message);
+}
