@@ -34,6 +34,7 @@ static Request encode(const RunRequest *request)
         .failing_allocation = request->failing_allocation,
         .suite_test = request->suite_test,
         .probing = request->probing,
+        .dropped_channels = request->dropped_channels,
         .ignore_undefined = request->ignore_undefined,
     };
     gsize used = 0;
@@ -86,6 +87,7 @@ void record_sanitize(Record *record)
     while (count < MIN(backtrace->count, MOST_FRAMES) && backtrace->frames[count].place)
         count++;
     backtrace->count = count;
+    backtrace->middle_count = MIN(backtrace->middle_count, MOST_MIDDLE_FRAMES);
     backtrace->outer_count = MIN(backtrace->outer_count, MOST_OUTER_FRAMES);
     backtrace->depth = CLAMP(backtrace->depth, count + backtrace->outer_count, G_MAXINT32);
     record->sample_count = MIN(record->sample_count, MOST_SAMPLES);

@@ -19,6 +19,7 @@ typedef struct {
     int suite_test;                     /* for a Check suite: a test's index, or SUITE_LIST */
     guint64 failing_allocation;         /* from 1; 0 for none */
     gboolean probing, ignore_undefined; /* as in runtime/protocol.h */
+    guint dropped_channels;
 } RunRequest;
 
 typedef struct {

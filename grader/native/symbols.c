@@ -69,11 +69,47 @@ static void walk(Elf *elf, SymbolVisitor visit, gpointer data, GString *added)
     }
 }
 
-void symbols_visit(GBytes *object, SymbolVisitor visit, gpointer data)
+static Elf *open_object(GBytes *object)
 {
     elf_version(EV_CURRENT);
-    g_autoptr(Elf) elf =
-        elf_memory((char *)g_bytes_get_data(object, NULL), g_bytes_get_size(object));
+    return elf_memory((char *)g_bytes_get_data(object, NULL), g_bytes_get_size(object));
+}
+
+/* The symbol's index, or 0. */
+static guint find_symbol(Elf *elf, const char *name, GElf_Sym *entry)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = elf && name ? find_table(elf, &header) : NULL;
+    for (int i = 1; section && gelf_getsym(elf_getdata(section, NULL), i, entry); i++)
+        if (g_strcmp0(elf_strptr(elf, header.sh_link, entry->st_name), name) == 0)
+            return i;
+    *entry = (GElf_Sym){0};
+    return 0;
+}
+
+gboolean symbols_is_used(GBytes *object, const char *name, const char *except)
+{
+    g_autoptr(Elf) elf = open_object(object);
+    GElf_Sym wanted, excepted;
+    guint index = find_symbol(elf, name, &wanted);
+    find_symbol(elf, except, &excepted);
+    for (Elf_Scn *section = NULL; index && (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        GElf_Rela use;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
+            continue;
+        for (int i = 0; gelf_getrela(elf_getdata(section, NULL), i, &use); i++)
+            if (GELF_R_SYM(use.r_info) == index &&
+                (header.sh_info != excepted.st_shndx ||
+                 use.r_offset - excepted.st_value >= excepted.st_size))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+void symbols_visit(GBytes *object, SymbolVisitor visit, gpointer data)
+{
+    g_autoptr(Elf) elf = open_object(object);
     walk(elf, visit, data, NULL);
 }
 

@@ -25,5 +25,8 @@ void symbols_visit(GBytes *object, SymbolVisitor visit, gpointer data);
 void symbols_collect(GBytes *object, SymbolRole role, GHashTable *names);
 GHashTable *symbols_new_set(void);
 
+/* Whether anything but the function `except` refers to the symbol `name`. */
+gboolean symbols_is_used(GBytes *object, const char *name, const char *except);
+
 /* Rewrites the object at `path` with the prefixes that `visit` gives. */
 gboolean symbols_rename(const char *path, SymbolVisitor visit, gpointer data, GError **error);

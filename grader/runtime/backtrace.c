@@ -78,23 +78,53 @@ static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *dat
     return _URC_NO_REASON;
 }
 
-static void count_outer_frames(Backtrace *backtrace, uintptr_t pointer)
+/* Steps to the caller's frame. Returns the place of the call, or 0 where the program's frames end.
+ */
+static uint32_t step_out(uintptr_t *pointer)
 {
-    Frame ring[MOST_OUTER_FRAMES];
+    if (*pointer < test.stack_bottom || *pointer >= test.stack_top - 2 * sizeof *pointer ||
+        *pointer % sizeof *pointer != 0)
+        return 0;
+    const uintptr_t *saved = (const uintptr_t *)*pointer;
+    if (saved[0] <= *pointer || saved[0] >= test.stack_top - 2 * sizeof *pointer)
+        return 0;
+    *pointer = saved[0];
+    return program_place(saved[1] - 1);
+}
+
+static void keep_outer_frame(OuterFrame *frame, uint32_t place, uintptr_t pointer UNUSED)
+{
+    frame->place = place;
+#if defined(__x86_64__)
+    /* Only here is a frame's base a fixed distance from its pointer. A plain loop, because the
+     * sanitizer's memcpy would object to the red zones. */
+    uintptr_t start = pointer + 2 * sizeof pointer - KEPT_FRAME_BYTES;
+    frame->has_bytes = start >= test.stack_bottom;
+    for (int i = 0; frame->has_bytes && i < KEPT_FRAME_BYTES; i++)
+        frame->bytes[i] = ((const volatile uint8_t *)start)[i];
+#endif
+}
+
+static void walk_outer_frames(Backtrace *backtrace, uintptr_t pointer)
+{
+    struct {
+        uint32_t place;
+        uintptr_t pointer;
+    } ring[MOST_OUTER_FRAMES];
+    uintptr_t halfway = pointer + (test.stack_top - pointer) / 2;
     uint64_t count = 0;
-    while (pointer >= test.stack_bottom && pointer < test.stack_top - 2 * sizeof pointer &&
-           pointer % sizeof pointer == 0) {
-        const uintptr_t *saved = (const uintptr_t *)pointer;
-        uint32_t place = program_place(saved[1] - 1);
-        if (!place || saved[0] <= pointer)
-            break;
-        pointer = saved[0];
-        ring[count++ % MOST_OUTER_FRAMES] = (Frame){place, test.stack_top - pointer};
+    for (uint32_t place; (place = step_out(&pointer)); count++) {
+        ring[count % MOST_OUTER_FRAMES].place = place;
+        ring[count % MOST_OUTER_FRAMES].pointer = pointer;
+        if (pointer >= halfway && backtrace->middle_count < MOST_MIDDLE_FRAMES)
+            backtrace->middle[backtrace->middle_count++].place = place;
     }
     backtrace->depth += count;
     backtrace->outer_count = count < MOST_OUTER_FRAMES ? count : MOST_OUTER_FRAMES;
-    for (uint32_t i = 0; i < backtrace->outer_count; i++)
-        backtrace->outer[i] = ring[(count - backtrace->outer_count + i) % MOST_OUTER_FRAMES];
+    for (uint32_t i = 0; i < backtrace->outer_count; i++) {
+        uint64_t at = (count - backtrace->outer_count + i) % MOST_OUTER_FRAMES;
+        keep_outer_frame(&backtrace->outer[i], ring[at].place, ring[at].pointer);
+    }
 }
 
 void backtrace_take(Backtrace *backtrace)
@@ -104,7 +134,7 @@ void backtrace_take(Backtrace *backtrace)
     backtrace->count = MOST_FRAMES;
     _Unwind_Backtrace(take_frame, &walk);
     backtrace->depth = backtrace->count = walk.count;
-    count_outer_frames(backtrace, walk.frame_pointer);
+    walk_outer_frames(backtrace, walk.frame_pointer);
     Dl_info symbol;
     if (walk.count > 0 && walk.library_address && dladdr((void *)walk.library_address, &symbol))
         COPY_TEXT(backtrace->library_function, symbol.dli_sname);

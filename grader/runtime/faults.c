@@ -39,6 +39,20 @@ static void handle(int signal, void (*handler)(int, siginfo_t *, void *))
     sigaction(signal, &action, NULL);
 }
 
+/* After a call through a bad pointer, only the return address leads back to the program. */
+static void undo_wild_call(mcontext_t *machine, uintptr_t address)
+{
+#if defined(__x86_64__)
+    if ((uintptr_t)machine->gregs[REG_RIP] == address) {
+        machine->gregs[REG_RIP] = *(greg_t *)machine->gregs[REG_RSP] - 1;
+        machine->gregs[REG_RSP] += sizeof(greg_t);
+    }
+#else
+    if (machine->pc == address)
+        machine->pc = machine->regs[30] - 1;
+#endif
+}
+
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
     if (test.record->ending != ENDING_UNKNOWN)
@@ -47,6 +61,8 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     uintptr_t pointer = STACK_POINTER(&((ucontext_t *)context)->uc_mcontext);
     if (signal == SIGSEGV && address < test.stack_bottom && address + STACK_REACH > pointer)
         test_end_here(ENDING_STACK_FULL);
+    if (signal == SIGSEGV)
+        undo_wild_call(&((ucontext_t *)context)->uc_mcontext, address);
     test.record->number = signal;
     /* The kernel gives no address for one that the processor cannot even form. */
     test.record->address = info->si_code == SI_KERNEL || info->si_code <= 0 ? UINT64_MAX : address;

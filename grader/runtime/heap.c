@@ -107,7 +107,7 @@ static bool admit(bool student, const char *function, size_t size, const void *r
     if (replaced && *entry_of(replaced)) {
         size_t moved = __sanitizer_get_allocated_size(replaced);
         kept -= cost_of(moved);
-        test.record->meter.work += student ? moved : 0;
+        test.record->meter.work += student ? moved / sizeof(long) : 0;
     }
     if (size > test.request.heap_bytes || kept + cost_of(size) > test.request.heap_bytes) {
         test.record->size = size;

@@ -57,9 +57,10 @@ void __sanitizer_cov_trace_pc(void)
     test.record->meter.work++;
 }
 
+/* A word that the C library moves or reads counts like one basic block. */
 static size_t counted(size_t bytes)
 {
-    test.record->meter.work += bytes;
+    test.record->meter.work += bytes / sizeof(long);
     return bytes;
 }
 

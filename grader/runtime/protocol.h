@@ -22,7 +22,9 @@ enum {
     MOST_FILTER_BYTES = 4096,
     MOST_ARGUMENT_BYTES = 2048,
     MOST_FRAMES = 96,
-    MOST_OUTER_FRAMES = 8,
+    MOST_MIDDLE_FRAMES = 64,
+    MOST_OUTER_FRAMES = 6,
+    KEPT_FRAME_BYTES = 256,
     MOST_SAMPLES = 48,
     MOST_SAMPLE_FRAMES = 8,
     MOST_METERED_FUNCTIONS = 128,
@@ -41,7 +43,8 @@ typedef struct {
     uint64_t stack_bytes, heap_bytes, output_bytes;
     uint64_t failing_allocation; /* which of the student's returns NULL, from 1; 0 for none */
     int32_t suite_test;
-    uint8_t probing;          /* only to see whether the stack fills: output is dropped */
+    uint8_t probing;          /* only to see whether the stack fills */
+    uint8_t dropped_channels; /* a bit for each whose output is thrown away */
     uint8_t ignore_undefined; /* go on after undefined behaviour */
     uint32_t argument_count;
     char arguments[MOST_ARGUMENT_BYTES]; /* each ends with a NUL */
@@ -72,11 +75,19 @@ typedef struct {
 } Frame;
 
 typedef struct {
+    uint32_t place;
+    uint8_t has_bytes;
+    uint8_t bytes[KEPT_FRAME_BYTES]; /* those just below the frame's base, with its parameters */
+} OuterFrame;
+
+/* Each list is innermost first. The last two are filled only where `frames` is too short. */
+typedef struct {
     uint64_t depth;
-    uint32_t count, outer_count;
-    Frame frames[MOST_FRAMES];      /* innermost first */
-    Frame outer[MOST_OUTER_FRAMES]; /* the outermost ones, when `frames` has too few; same order */
-    char library_function[48];      /* that the innermost frame was calling */
+    uint32_t count, middle_count, outer_count;
+    Frame frames[MOST_FRAMES];
+    Frame middle[MOST_MIDDLE_FRAMES]; /* from halfway down the stack */
+    OuterFrame outer[MOST_OUTER_FRAMES];
+    char library_function[48]; /* that the innermost frame was calling */
 } Backtrace;
 
 typedef struct {

@@ -175,12 +175,12 @@ static bool confine(Greeting *greeting)
 }
 
 /* A wide stream refuses bytes before it formats them, which is the cheapest way to drop them. */
-static void start_probing(void)
+static void drop_output(FILE *stream)
 {
-    __asan_option_detect_stack_use_after_return = 0;
-    (void)fwide(stdout, 1);
-    (void)fwide(stderr, 1);
-    (void)fwide(test.report, 1);
+    if (test.request.dropped_channels & 1U << fileno(stream)) {
+        (void)fwide(stream, 1);
+        close(fileno(stream));
+    }
 }
 
 void test_run(const int *channels, Greeting *greeting)
@@ -193,8 +193,11 @@ void test_run(const int *channels, Greeting *greeting)
     lseek(CHANNEL_EXCHANGE, 1, SEEK_SET);
     close(CHANNEL_EXCHANGE);
     __sanitizer_set_report_fd((void *)CLOSED_DESCRIPTOR);
+    drop_output(stdout);
+    drop_output(stderr);
+    drop_output(test.report);
     if (test.request.probing)
-        start_probing();
+        __asan_option_detect_stack_use_after_return = 0;
     __sanitizer_start_switch_fiber(NULL, (void *)test.stack_bottom, test.request.stack_bytes);
     setcontext(&context);
     _exit(1);

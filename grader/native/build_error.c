@@ -1,0 +1,241 @@
+#include "native/build_error.h"
+
+#include "base/text.h"
+#include "native/source_scan.h"
+
+enum {
+    MOST_DETAIL_LINES = 24,
+    MOST_LINE_BYTES = 240,
+    MOST_WARNINGS = 3
+};
+
+/* The first row that matches gives the hint. A hint may use its pattern's groups. */
+static const struct {
+    const char *pattern, *hint;
+} hints[] = {
+    {"conflict marker",
+     "The file still has merge-conflict markers (<<<<<<<, =======, >>>>>>>). Keep "
+     "one version of those lines, and delete the markers."},
+    {"(?i)^(conio|windows|dos|process|io|stdafx|pch|tchar|direct)\\.h: No such",
+     "\\1.h exists only on Windows and DOS. Remove that #include, and calls such as getch() and "
+     "clrscr()."},
+    {"^(iostream|c(std\\w+|string|math)|vector|stack|string|bits/stdc\\+\\+\\.h): No such",
+     "<\\1> belongs to C++, and this exercise is in C: use headers such as <stdio.h>."},
+    {"^(\\S+\\.[cC]): No such", "\\1 cannot be included here. Include headers (.h), not .c files; "
+                                "only the files that the exercise lists are graded."},
+    {"^(.+): (No such file|Permission denied)",
+     "\\1 cannot be included. The compiler sees only the system's headers, the course's, and the "
+     "files that the exercise lists; letter case matters."},
+    {"#include nested depth", "The file includes itself, directly or through another."},
+    {"^unknown type name '(bool)'|^'(true|false)' undeclared", "Add #include <stdbool.h>."},
+    {"^'(NULL|EXIT_\\w+)' undeclared|^unknown type name 'size_t'", "Add #include <stdlib.h>."},
+    {"^'(stdin|stdout|stderr|EOF)' undeclared", "Add #include <stdio.h>."},
+    {"^'(new|delete|cout|cin|nullptr|std)' undeclared|^unknown type name '(using|class)'",
+     "This is C++, and the exercise is in C: use malloc, free, printf and NULL."},
+    {"^conflicting types for '(\\w+)'",
+     "\\1 does not match its earlier declaration. Compare its parameters and result with the "
+     "header's, and declare it before its first use."},
+    {"^redefinition of '([\\w ]+)'",
+     "\\1 is defined twice. The course's header, or a file that you include, may already have it."},
+    {"multiple definition of `(\\w+)'",
+     "\\1 is defined in more than one file. Do not #include a .c file, and keep definitions out of "
+     "headers."},
+    {"^expected (',' or )?';'", "A semicolon is missing, here or at the end of the line before."},
+    {"at end of input", "The file ends too soon: a closing brace } is probably missing."},
+    {"^missing terminating", "A quote is opened on this line and never closed."},
+    {"^unterminated comment", "A comment is opened with /* and never closed."},
+    {"^'(\\w+)' undeclared", "\\1 is not declared here. Check its spelling and letter case."},
+    {"the compiler was stopped|out of memory|memory exhausted",
+     "The code is too much for the compiler. Look for a huge array with an initialiser, or macros "
+     "that grow."},
+};
+
+typedef struct {
+    const File *file; /* NULL when it is not the student's */
+    int line, column;
+    char *words;
+} Complaint;
+
+static void complaint_clear(Complaint *complaint)
+{
+    g_clear_pointer(&complaint->words, g_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Complaint, complaint_clear)
+
+static int number_in(const GMatchInfo *match, int group)
+{
+    g_autofree char *digits = g_match_info_fetch(match, group);
+    return digits ? (int)g_ascii_strtoll(digits, NULL, 10) : 0;
+}
+
+/* Reads "file:line:column: severity: words", and gives whether the line has that form. */
+static gboolean parse(const char *line, const char *severity, const FileSet *sources,
+                      Complaint *complaint)
+{
+    static GRegex *form;
+    if (!form)
+        form = g_regex_new("^([^ :][^:]*):(\\d{1,9}):(?:(\\d{1,9}):)? ([\\w ]+): (.*)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(form, line, 0, &match))
+        return FALSE;
+    g_autofree char *found = g_match_info_fetch(match, 4);
+    if (!g_str_has_suffix(found, severity))
+        return FALSE;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    g_autofree char *canonical = g_canonicalize_filename(name, "/");
+    complaint_clear(complaint);
+    *complaint = (Complaint){fileset_find(sources, canonical + 1), number_in(match, 2),
+                             number_in(match, 3), g_match_info_fetch(match, 5)};
+    return TRUE;
+}
+
+static char *hint_for_character(const Complaint *complaint)
+{
+    g_autofree char *line = text_line(complaint->file->text, complaint->line);
+    gsize at = MIN((gsize)MAX(complaint->column, 1) - 1, strlen(line));
+    while (line[at] && !(line[at] & 0x80))
+        at++;
+    if (!line[at] || (at + 1 != (gsize)complaint->column && !strstr(complaint->words, "stray")))
+        return NULL;
+    gunichar character = g_utf8_get_char_validated(line + at, -1);
+    const char *what =
+        "is not ASCII, and belongs only in comments and strings. Type the line again";
+    if (character >= (gunichar)-2)
+        return g_strdup_printf("A character on this line (byte 0x%02X) %s.", (guchar)line[at],
+                               what);
+    if ((character >= 0x2010 && character <= 0x2015) || character == 0x2212)
+        what = "is a typographic dash, probably pasted from a document. Type a plain minus (-)";
+    else if (character >= 0x2018 && character <= 0x201F)
+        what = "is a typographic quote, probably pasted from a document. Type a plain \" or '";
+    else if (g_unichar_isspace(character) || !g_unichar_isprint(character))
+        what = "is an invisible space, probably pasted from a page. Type the line again";
+    else if (g_unichar_isalpha(character) && !strstr(complaint->words, "stray"))
+        return NULL;
+    return g_strdup_printf("The character U+%04X on this line %s.", character, what);
+}
+
+static char *hint_for(const Complaint *complaint)
+{
+    if (complaint->file && text_is_utf16(complaint->file->text, complaint->file->size))
+        return g_strdup(
+            "The file is saved as UTF-16, which the compiler cannot read. Save it again "
+            "as UTF-8.");
+    if (complaint->file && g_str_has_prefix(complaint->file->text, "{\\rtf"))
+        return g_strdup("The file is a rich-text document. Save it again as plain text.");
+    char *hint = complaint->file ? hint_for_character(complaint) : NULL;
+    for (gsize i = 0; !hint && i < G_N_ELEMENTS(hints); i++) {
+        g_autoptr(GRegex) pattern = g_regex_new(hints[i].pattern, 0, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(pattern, complaint->words, 0, &match))
+            hint = g_match_info_expand_references(match, hints[i].hint, NULL);
+    }
+    return hint;
+}
+
+static char *cut(const char *line)
+{
+    gsize length = strlen(line);
+    return g_utf8_make_valid(line, (gssize)MIN(length, MOST_LINE_BYTES));
+}
+
+/* The errors and their notes, without the warnings that may crowd them out. */
+static char *select_detail(GStrv lines, const FileSet *sources)
+{
+    GString *detail = g_string_new(NULL);
+    gboolean in_warning = FALSE, may_quote = FALSE;
+    for (guint shown = 0; *lines && shown < MOST_DETAIL_LINES; lines++) {
+        g_auto(Complaint) complaint = {0};
+        if (parse(*lines, "", sources, &complaint)) {
+            may_quote = complaint.file != NULL;
+            if (!strstr(*lines, ": note: "))
+                in_warning = strstr(*lines, ": warning: ") != NULL;
+        } else if (**lines != ' ') {
+            in_warning = FALSE;
+        }
+        if (in_warning || !**lines || (**lines == ' ' && !may_quote) ||
+            strstr(*lines, ": In function") || g_str_has_prefix(*lines, "compilation terminated"))
+            continue;
+        g_autofree char *line = cut(*lines);
+        g_string_append_printf(detail, "%s\n", line);
+        shown++;
+    }
+    return g_string_free(detail, FALSE);
+}
+
+/* Where an error is in another file, the student's line that led there is the one to show. */
+static void find_first_error(GStrv lines, const FileSet *sources, Complaint *first)
+{
+    GStrv line = lines;
+    while (*line && !parse(*line, "error", sources, first))
+        line++;
+    if (!*line) {
+        line = lines;
+        while (*line && line[1] && *line[1] && g_str_has_suffix(*line, ":"))
+            line++;
+        first->words = g_strdup(*line ? *line : "no reason was given");
+        return;
+    }
+    g_auto(Complaint) other = {0};
+    for (line++; !first->file && *line && !strstr(*line, "error: "); line++)
+        if (parse(*line, "note", sources, &other))
+            *first = (Complaint){other.file, other.line, 0, first->words};
+}
+
+void build_error_explain(TestResult *test, const FileSet *sources, const char *messages)
+{
+    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
+    g_auto(Complaint) first = {0};
+    find_first_error(lines, sources, &first);
+    g_autofree char *hint = hint_for(&first);
+    g_autofree char *words = cut(first.words);
+    gboolean readable = !first.file || !text_is_utf16(first.file->text, first.file->size);
+    test_result_fail(test, VERDICT_BUILD_ERROR, "%s does not compile. %s%s%s%s",
+                     first.file ? first.file->path : "Your code", hint ? hint : "",
+                     hint && readable ? " " : "", readable ? "The compiler says: " : "",
+                     readable ? words : "");
+    test_result_set_cause(test, "%s", hint ? hint : words);
+    if (first.file)
+        test_result_locate(test, first.file, readable ? first.line : 0);
+    test->detail = readable ? select_detail(lines, sources) : NULL;
+}
+
+void build_error_undefined(TestResult *test, const FileSet *sources, const char *name)
+{
+    const char *advice = "Check its spelling, and that you have written it (as `static inline`, if "
+                         "it is inline).";
+    if (g_strv_contains(WORDS("getch", "_getch", "getche", "clrscr", "kbhit", "gotoxy", "Sleep"),
+                        name))
+        advice = "It exists only on Windows and DOS: remove the call.";
+    else if (g_str_has_suffix(name, "_s"))
+        advice = "Functions that end in _s are Microsoft's: use the standard one, without the _s.";
+    else if (g_strv_contains(WORDS("itoa", "strrev", "strupr", "strlwr", "stricmp"), name))
+        advice = "It is not standard C: use snprintf, or write the loop yourself.";
+    test_result_fail(test, VERDICT_BUILD_ERROR, "Your code uses %s, which nothing defines. %s",
+                     name, advice);
+    test_result_set_cause(test, "%s is not defined", name);
+    for (guint i = 0; i < sources->len && !test->file; i++) {
+        int line = source_scan_word(fileset_at(sources, i)->text, name);
+        if (line)
+            test_result_locate(test, fileset_at(sources, i), line);
+    }
+}
+
+GStrv build_error_warnings(const FileSet *sources, const char *messages)
+{
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
+    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
+    guint count = 0;
+    for (GStrv line = lines; *line && count < MOST_WARNINGS; line++) {
+        g_auto(Complaint) complaint = {0};
+        if (!parse(*line, "warning", sources, &complaint) || !complaint.file ||
+            g_regex_match_simple("\\[-W(unused|main|builtin-decl|comment|unknown-pragmas)",
+                                 complaint.words, 0, 0))
+            continue;
+        g_autofree char *words = cut(complaint.words);
+        g_autofree char *warning = g_strdup_printf("The compiler warned at %s:%d: %s",
+                                                   complaint.file->path, complaint.line, words);
+        g_strv_builder_add(warnings, warning);
+        count++;
+    }
+    return g_strv_builder_end(warnings);
+}

@@ -1,0 +1,40 @@
+/* Explains how a run failed, as a TA would: what happened, and on which of the student's lines. */
+#pragma once
+
+#include "native/place.h"
+#include "native/run.h"
+#include "result/result.h"
+
+/* One student's program. It borrows the first two, and owns the third. */
+typedef struct {
+    Program *program;
+    const FileSet *sources; /* the student's, named as in the compiler's view */
+    GHashTable *probes;     /* what the larger stack showed of each cycle; starts as NULL */
+} Diagnosis;
+
+void diagnosis_clear(Diagnosis *diagnosis);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
+
+/* Fails `test` for a run that did not end normally. It may run the program once more, on a larger
+ * stack, so FALSE is a fault of the grader's. */
+gboolean diagnose_run(Diagnosis *diagnosis, const RunRequest *request, const Run *run,
+                      TestResult *test, GError **error);
+
+/* Fails `test` for blocks that were left allocated. */
+void diagnose_leak(Diagnosis *diagnosis, const Leak *leak, TestResult *test);
+
+/* The innermost of some frames that is in the student's code; failing that, the innermost. */
+typedef struct {
+    Place place;
+    const File *file; /* NULL when it is not the student's */
+} Site;
+Site diagnose_site(Diagnosis *diagnosis, const Frame *frames, guint count);
+#define SITE_OF(diagnosis, backtrace)                                                              \
+    diagnose_site(diagnosis, (backtrace)->frames, (backtrace)->count)
+
+/* Points `test` at the site, if it is the student's. */
+void site_locate(const Site *site, TestResult *test);
+/* "pop", or "the test's code (driver.c, line 9)". The caller frees these. */
+char *site_actor(const Site *site);
+/* "on line 12, in push", or "by the test's code". */
+char *site_phrase(const Site *site);

@@ -1,0 +1,205 @@
+/* The sanitizers' findings, in a student's words. */
+#include "base/text.h"
+#include "native/diagnose_parts.h"
+
+enum {
+    NULL_PAGE_BYTES = 64 << 10
+};
+
+/* What ASan puts in new heap blocks, and the compiler in new locals. */
+static gboolean is_unset_pointer(guint64 address)
+{
+    return address >> 32 == 0xBEBEBEBE || address >> 32 == 0xFEFEFEFE;
+}
+
+static void tell_null(const char *actor, const char *deed, TestResult *test)
+{
+    test_result_fail(
+        test, VERDICT_MEMORY_ERROR,
+        "%s %s a null pointer. Check for NULL first: an empty stack, the end of a list "
+        "and a failed malloc all give one.",
+        actor, deed);
+    test_result_set_cause(test, "null pointer");
+}
+
+static void tell_wild(const char *actor, guint64 address, TestResult *test)
+{
+    test_result_fail(test, VERDICT_MEMORY_ERROR,
+                     is_unset_pointer(address)
+                         ? "%s follows a pointer that was never set. malloc does not clear memory, "
+                           "and locals start as garbage: give it a value, such as NULL, first."
+                         : "%s uses memory that it may not: through a pointer that was never set, "
+                           "an index far out of range, or by writing to a string literal.",
+                     actor);
+    test_result_set_cause(test, is_unset_pointer(address) ? "unset pointer" : "wild pointer");
+}
+
+void diagnose_bad_address(Diagnosis *diagnosis, const Record *record, TestResult *test)
+{
+    Site site = SITE_OF(diagnosis, &record->backtrace);
+    g_autofree char *actor = site_actor(&site);
+    if (record->address < NULL_PAGE_BYTES)
+        tell_null(actor, "follows", test);
+    else
+        tell_wild(actor, record->address, test);
+}
+
+static void tell_index(const Record *record, const char *actor, TestResult *test)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^Index (-?\\d+) .*?\\[(\\d+|\\*)\\]", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(pattern, record->text, 0, &match);
+    g_autofree char *index = g_match_info_fetch(match, 1);
+    g_autofree char *length = g_match_info_fetch(match, 2);
+    gint64 count = length ? g_ascii_strtoll(length, NULL, 10) : 0;
+    gboolean unset = index && g_strv_contains(WORDS("-1094795586", "-1094795585", "-1094795587",
+                                                    "-16843010", "-16843009", "-16843011"),
+                                              index);
+    if (unset)
+        test_result_fail(
+            test, VERDICT_UNDEFINED_BEHAVIOUR,
+            "%s indexes an array with a variable that was never set, and so goes out "
+            "of its bounds. malloc does not clear memory, and locals start as garbage.",
+            actor);
+    else if (count > 0)
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR,
+                         "%s uses index %s, which is out of bounds: the array has %s elements, "
+                         "from 0 to %" G_GINT64_FORMAT ".",
+                         actor, index, length, count - 1);
+    else
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR,
+                         "%s uses an index that is out of the array's bounds (%s).", actor,
+                         record->text);
+    test_result_set_cause(test, "index out of bounds");
+}
+
+void diagnose_undefined(Diagnosis *diagnosis, const Record *record, TestResult *test)
+{
+    Site site = SITE_OF(diagnosis, &record->backtrace);
+    g_autofree char *actor = site_actor(&site);
+    g_autofree char *words = text_printable(record->text, -1);
+    words[0] = g_ascii_tolower(words[0]);
+    const char *kind = record->kind;
+    if (strstr(kind, "null")) {
+        tell_null(actor, strstr(kind, "argument") ? "gives a library function" : "follows", test);
+    } else if (strcmp(kind, "misaligned-pointer-use") == 0 && is_unset_pointer(record->address)) {
+        tell_wild(actor, record->address, test);
+    } else if (strstr(kind, "pointer")) {
+        tell_wild(actor, strstr(words, "0xbebebebe") ? 0xBEBEBEBEULL << 32 : 0, test);
+    } else if (strcmp(kind, "out-of-bounds-index") == 0) {
+        tell_index(record, actor, test);
+    } else if (strstr(kind, "divide-by-zero")) {
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR, "%s divides by zero.", actor);
+        test_result_set_cause(test, "division by zero");
+    } else if (strcmp(kind, "signed-integer-overflow") == 0) {
+        const char *sum = strstr(words, ": ");
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR, "%s overflows a signed integer: %s.",
+                         actor, sum ? sum + 2 : words);
+        test_result_set_cause(test, "integer overflow");
+    } else {
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR,
+                         "%s does something that C leaves undefined: %s.%s", actor, words,
+                         strstr(kind, "-load") ? " Was that variable ever set?" : "");
+        test_result_set_cause(test, "%s", kind);
+    }
+}
+
+/* "the block of 8 bytes that was allocated on line 3, in push", or "`items` (16 bytes)". */
+static char *describe_region(Diagnosis *diagnosis, const Region *region)
+{
+    g_autofree char *size = text_size(region->size);
+    if (strcmp(region->kind, "heap") == 0) {
+        Site origin = SITE_OF(diagnosis, &region->allocated);
+        g_autofree char *where = site_phrase(&origin);
+        return g_strdup_printf("the block of %s that was allocated %s", size, where);
+    }
+    g_autofree char *name = g_strndup(region->name, strcspn(region->name, ":"));
+    if (g_ascii_isalpha(*name) || *name == '_')
+        return g_strdup_printf("`%s` (%s)", name, size);
+    return g_strdup(*name ? "a string literal" : "an array");
+}
+
+static void tell_overrun(Diagnosis *diagnosis, const Record *record, const char *deed,
+                         TestResult *test)
+{
+    const Region *region = &record->region;
+    g_autofree char *what = describe_region(diagnosis, region);
+    gboolean before = record->address < region->start;
+    const char *advice = "";
+    if (!before && strcmp(region->kind, "heap") == 0 && region->size == sizeof(void *))
+        advice = " That is the size of a pointer: did you mean sizeof *p?";
+    else if (!before && record->address == region->start + region->size &&
+             strstr(record->backtrace.library_function, "str"))
+        advice = " A string needs one more byte, for its final '\\0'.";
+    test_result_fail(test, VERDICT_MEMORY_ERROR, "%s %s %s.%s", deed,
+                     before ? "before the start of" : "past the end of", what, advice);
+    test_result_set_cause(test, "overrun");
+}
+
+void diagnose_bad_access(Diagnosis *diagnosis, const Record *record, TestResult *test)
+{
+    const Region *region = &record->region;
+    Site site = SITE_OF(diagnosis, &record->backtrace);
+    Site freed = SITE_OF(diagnosis, &region->freed);
+    Site origin = SITE_OF(diagnosis, &region->allocated);
+    if (!site.file)
+        site_locate(freed.file ? &freed : &origin, test);
+    g_autofree char *actor = site_actor(&site);
+    g_autofree char *deed = g_strconcat(actor, record->is_write ? " writes" : " reads", NULL);
+    g_autofree char *freed_at = site_phrase(&freed);
+    g_autofree char *what = describe_region(diagnosis, region);
+    const char *kind = record->kind;
+    if (strcmp(kind, "heap-use-after-free") == 0) {
+        test_result_fail(test, VERDICT_MEMORY_ERROR,
+                         "%s memory that was already freed %s. Take what you need from a block "
+                         "before you free it, and keep no pointer to it after.",
+                         deed, freed_at);
+        test_result_set_cause(test, "use after free");
+    } else if (strcmp(kind, "double-free") == 0) {
+        test_result_fail(test, VERDICT_MEMORY_ERROR,
+                         "%s frees a block twice: it was already freed %s.", actor, freed_at);
+        test_result_set_cause(test, "double free");
+    } else if (strcmp(kind, "bad-free") == 0) {
+        test_result_fail(
+            test, VERDICT_MEMORY_ERROR,
+            "%s frees a pointer that malloc did not return: one to a variable, a string "
+            "literal or the middle of a block, or one that was never set.",
+            actor);
+        test_result_set_cause(test, "bad free");
+    } else if (g_str_has_prefix(kind, "stack-use-after")) {
+        test_result_fail(test, VERDICT_MEMORY_ERROR,
+                         "%s the local %s after its %s. A local's address is no use once it is "
+                         "gone: get lasting memory from malloc.",
+                         deed, what,
+                         strstr(kind, "return") ? "function has returned" : "block has ended");
+        test_result_set_cause(test, "address of a local kept");
+    } else if (strstr(kind, "overlap")) {
+        test_result_fail(test, VERDICT_MEMORY_ERROR,
+                         "%s copies between areas that overlap; only memmove may do that.", actor);
+        test_result_set_cause(test, "overlapping copy");
+    } else if (strstr(kind, "negative-size")) {
+        test_result_fail(test, VERDICT_MEMORY_ERROR, "%s gives a library function a negative size.",
+                         actor);
+        test_result_set_cause(test, "negative size");
+    } else if (strstr(kind, "flow") || region->size > 0) {
+        tell_overrun(diagnosis, record, deed, test);
+    } else {
+        tell_wild(actor, record->address, test);
+    }
+}
+
+void diagnose_leak(Diagnosis *diagnosis, const Leak *leak, TestResult *test)
+{
+    Site origin = SITE_OF(diagnosis, &leak->origin);
+    g_autofree char *size = text_size(leak->bytes);
+    g_autofree char *blocks = text_count(leak->blocks);
+    g_autofree char *where = site_phrase(&origin);
+    test_result_fail(test, VERDICT_MEMORY_LEAK,
+                     "Memory is never freed: %s in %s block%s, %sallocated %s. %s", size, blocks,
+                     text_plural(leak->blocks), leak->blocks == 1 ? "" : "among them one ", where,
+                     origin.file ? "Every malloc needs a free once the block is no longer in use."
+                                 : "It was handed to your code, which should free it.");
+    test_result_set_cause(test, "leak from %s", origin.file ? origin.place.function : "the test");
+    site_locate(&origin, test);
+}

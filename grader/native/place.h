@@ -1,0 +1,28 @@
+/* What a program's debug information says of an offset into it. Strings that are const belong to
+ * the program. */
+#pragma once
+
+#include "native/program.h"
+#include "runtime/protocol.h"
+
+typedef struct {
+    const char *function; /* "?" when unknown */
+    const char *file;     /* its name in the compiler's view; "?" when unknown */
+    int line;
+} Place;
+
+Place place_find(Program *program, guint32 offset);
+
+typedef struct {
+    const char *name; /* NULL when the function has no local */
+    guint64 size;     /* 0 for an array whose length is known only as it runs */
+    int line;
+} Local;
+
+/* Of the function at `offset`. An array of variable length counts as the largest. */
+Local place_largest_local(Program *program, guint32 offset);
+
+/* A frame's parameters as "n = 3, s = ...", to be freed. *all_known is cleared if one is not. */
+char *place_arguments(Program *program, const OuterFrame *frame, gboolean *all_known);
+
+gboolean place_main_is_void(Program *program);
