@@ -2,9 +2,9 @@
 
 #include "base/disk.h"
 
-static void solution_free(gpointer data)
+static void known_solution_free(gpointer data)
 {
-    Solution *solution = data;
+    KnownSolution *solution = data;
     g_free(solution->name);
     g_free(solution->label);
     g_clear_pointer(&solution->files, g_ptr_array_unref);
@@ -13,7 +13,7 @@ static void solution_free(gpointer data)
     g_free(solution);
 }
 
-static gboolean read_files(const Exercise *exercise, const char *folder, Solution *solution,
+static gboolean read_files(const Exercise *exercise, const char *folder, KnownSolution *solution,
                            GError **error)
 {
     solution->files = fileset_new();
@@ -34,7 +34,7 @@ static gboolean read_files(const Exercise *exercise, const char *folder, Solutio
     return has_own || error_set(error, ERROR_INPUT, "%s holds no %s", folder, names);
 }
 
-static gboolean read_expectation(const char *folder, Solution *solution, GError **error)
+static gboolean read_expectation(const char *folder, KnownSolution *solution, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "wrong.yaml", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -65,7 +65,7 @@ static gboolean read_group(const Exercise *exercise, gboolean wrong, GPtrArray *
     g_autofree char *parent = g_build_filename(exercise->reference_folder, group, NULL);
     g_auto(GStrv) names = disk_list(parent, G_FILE_TEST_IS_DIR);
     for (GStrv name = names; *name; name++) {
-        Solution *solution = g_new0(Solution, 1);
+        KnownSolution *solution = g_new0(KnownSolution, 1);
         g_ptr_array_add(solutions, solution);
         solution->name = g_strdup(*name);
         solution->label = g_build_filename(group, *name, NULL);
@@ -81,7 +81,7 @@ static gboolean read_group(const Exercise *exercise, gboolean wrong, GPtrArray *
 
 GPtrArray *solutions_read(const Exercise *exercise, GError **error)
 {
-    g_autoptr(GPtrArray) solutions = g_ptr_array_new_with_free_func(solution_free);
+    g_autoptr(GPtrArray) solutions = g_ptr_array_new_with_free_func(known_solution_free);
     if (!read_group(exercise, FALSE, solutions, error) ||
         !read_group(exercise, TRUE, solutions, error))
         return NULL;

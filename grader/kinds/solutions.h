@@ -14,8 +14,8 @@ typedef struct {
     char *fault;     /* the wrong behaviour in plain words, or NULL */
     char *student;   /* whose variant it answers, or NULL */
     double at_most;  /* the points that it may earn; G_MAXDOUBLE when not stated */
-} Solution;
+} KnownSolution;
 
-/* A new array of Solution, which owns them: the right ones, then the wrong, each by name. Empty in
- * a handout. NULL with an ERROR_INPUT. */
+/* A new array of KnownSolution, which owns them: the right ones, then the wrong, each by name.
+ * Empty in a handout. NULL with an ERROR_INPUT. */
 GPtrArray *solutions_read(const Exercise *exercise, GError **error);
