@@ -17,6 +17,7 @@ typedef struct {
     const FileSet *files;  /* each of the exercise's `files`, in that order; NULL for `outline` */
     gboolean own_work;     /* the user's own folder, which needs less confinement */
     gboolean may_resubmit; /* the student sees the result and may try again, so it tells no key */
+    gboolean run_starter;  /* grade an untouched starter too, instead of calling it not started */
 } Attempt;
 
 typedef struct Kind {

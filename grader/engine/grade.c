@@ -1,5 +1,7 @@
 #include "engine/grade.h"
 
+#include "base/text.h"
+
 static ExerciseResult *fail_every_row(const Exercise *exercise, const GError *reason)
 {
     ExerciseResult *result = exercise_result_new(exercise->id, exercise->title);
@@ -24,11 +26,50 @@ static ExerciseResult *result_of_fault(const Exercise *exercise, const GError *f
     return NULL;
 }
 
+/* An editor or git may change a file's line ends, and its mark, without anybody working on it. */
+static char *without_layout(const File *file)
+{
+    GString *text = g_string_new(text_skip_bom(file->text));
+    g_string_replace(text, "\r\n", "\n", 0);
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+static gboolean is_not_started(const Exercise *exercise, const Attempt *attempt)
+{
+    if (attempt->run_starter)
+        return FALSE;
+    g_autoptr(FileSet) starter = exercise_starter(exercise, attempt->student, NULL);
+    for (guint i = 0; i < attempt->files->len; i++) {
+        const File *file = fileset_at(attempt->files, i);
+        const File *original = starter ? fileset_find(starter, file->name) : NULL;
+        if (!original || strlen(file->text) != file->size)
+            return FALSE;
+        g_autofree char *now = without_layout(file);
+        g_autofree char *before = without_layout(original);
+        if (strcmp(now, before) != 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* It is not run, so it earns nothing even where the starter would pass a test. */
+static ExerciseResult *not_started_result(const Exercise *exercise, const Attempt *attempt)
+{
+    g_autoptr(GError) reason = NULL;
+    error_set(&reason, ERROR_SUBMISSION, "not started: %s is still as it was handed out",
+              fileset_at(attempt->files, 0)->path);
+    ExerciseResult *result = fail_every_row(exercise, reason);
+    result->not_started = TRUE;
+    return result;
+}
+
 ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     if (!exercise_prepare(exercise, &fault))
         return result_of_fault(exercise, fault, error);
+    if (is_not_started(exercise, attempt))
+        return not_started_result(exercise, attempt);
     g_autoptr(ExerciseResult) result = exercise_result_new(exercise->id, exercise->title);
     exercise->kind->outline(exercise, result);
     if (!exercise->kind->grade(exercise, attempt, result, &fault))
@@ -50,6 +91,7 @@ char *grade_key(const Exercise *exercise, const Attempt *attempt, GError **error
     digest_add_grader(digest);
     exercise_digest(exercise, digest);
     digest_add_files(digest, attempt->files);
+    digest_add_number(digest, is_not_started(exercise, attempt));
     for (guint i = 0; i < attempt->files->len; i++)
         digest_add_text(digest, fileset_at(attempt->files, i)->path);
     if (exercise->kind->fingerprint &&

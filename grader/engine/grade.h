@@ -5,7 +5,7 @@
 #include "result/result.h"
 
 /* NULL only for a fault of the course (ERROR_INPUT). A fault of the grader or its host gives rows
- * with the verdict grader-error. */
+ * with the verdict grader-error. An untouched starter is `missing`, and marked not started. */
 ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError **error);
 
 /* The result of work that could not be read: `missing` for an ERROR_SUBMISSION, and otherwise

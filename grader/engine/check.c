@@ -1,0 +1,109 @@
+/* Each exercise's files are found here, and looked up in the cache by everything that decides
+ * their result. Only the misses are graded, so a check after one edit costs that one exercise.
+ * Work that is missing is cached too, since even its rows and points need a prepared exercise. */
+#include "engine/check.h"
+
+#include "base/cache.h"
+#include "base/pool.h"
+#include "engine/grade.h"
+#include "result/result_json.h"
+
+typedef struct {
+    Exercise *exercise;
+    Attempt attempt;
+    FileSet *files;
+    GError *unreadable; /* why there are no files */
+    char *key;          /* NULL when the result must not be cached */
+    ExerciseResult *result;
+} Job;
+
+static void job_free(gpointer data)
+{
+    Job *job = data;
+    g_clear_pointer(&job->files, g_ptr_array_unref);
+    g_clear_error(&job->unreadable);
+    g_free(job->key);
+    exercise_result_free(job->result);
+    g_free(job);
+}
+
+static char *missing_key(const Exercise *exercise, const GError *reason)
+{
+    if (error_code(reason) != ERROR_SUBMISSION)
+        return NULL;
+    g_autoptr(Digest) digest = digest_new("missing");
+    digest_add_grader(digest);
+    exercise_digest(exercise, digest);
+    digest_add_text(digest, reason->message);
+    return g_strdup(digest_finish(digest));
+}
+
+static Job *job_new(const CheckRequest *request, Exercise *exercise)
+{
+    Job *job = g_new0(Job, 1);
+    job->exercise = exercise;
+    job->files =
+        submission_find(request->submission, exercise->id, (const char *const *)exercise->files,
+                        (const char *const *)request->course->exercise_ids, &job->unreadable);
+    job->attempt = (Attempt){.student = request->student,
+                             .files = job->files,
+                             .own_work = submission_is_working_folder(request->submission),
+                             .may_resubmit = request->may_resubmit};
+    /* Whatever stops a key from being made stops the grading too, which then reports it. */
+    job->key = job->files ? grade_key(exercise, &job->attempt, NULL)
+                          : missing_key(exercise, job->unreadable);
+    g_autoptr(json_t) cached = job->key ? cache_get_json(job->key) : NULL;
+    job->result = cached ? exercise_result_from_json(cached) : NULL;
+    return job;
+}
+
+static json_t *grade_job(guint index, gpointer data, GError **error)
+{
+    Job *job = ((GPtrArray *)data)->pdata[index];
+    g_autoptr(ExerciseResult) result =
+        job->files ? grade_attempt(job->exercise, &job->attempt, error)
+                   : grade_unreadable(job->exercise, job->unreadable, error);
+    return result ? exercise_result_to_json(result) : NULL;
+}
+
+/* Without preparing the exercise here: that may be what killed the worker. */
+static ExerciseResult *lost_result(const Exercise *exercise, const GError *failure)
+{
+    ExerciseResult *result = exercise_result_new(exercise->id, exercise->title);
+    test_result_fail(exercise_result_add(result, exercise->id, 0, FALSE), VERDICT_GRADER_ERROR,
+                     "%s", failure->message);
+    return result;
+}
+
+static gboolean take_result(guint index, json_t *outcome, const GError *failure, gpointer data,
+                            GError **error)
+{
+    Job *job = ((GPtrArray *)data)->pdata[index];
+    if (failure && error_code(failure) == ERROR_INPUT)
+        return error_set(error, ERROR_INPUT, "%s", failure->message);
+    job->result =
+        failure ? lost_result(job->exercise, failure) : exercise_result_from_json(outcome);
+    if (job->key && exercise_result_verdict(job->result) != VERDICT_GRADER_ERROR)
+        cache_put_json(job->key, outcome);
+    return TRUE;
+}
+
+SubmissionResult *check_submission(const CheckRequest *request, GError **error)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
+    g_autoptr(GPtrArray) misses = g_ptr_array_new();
+    for (guint i = 0; i < request->course->exercises->len; i++) {
+        Job *job = job_new(request, request->course->exercises->pdata[i]);
+        g_ptr_array_add(jobs, job);
+        if (!job->result)
+            g_ptr_array_add(misses, job);
+    }
+    guint workers = misses->len > 1 ? request->jobs : 0;
+    if (!pool_run(misses->len, workers, grade_job, take_result, misses, error))
+        return NULL;
+    SubmissionResult *result =
+        submission_result_new(request->student, submission_commit(request->submission));
+    for (guint i = 0; i < jobs->len; i++)
+        g_ptr_array_add(result->exercises, g_steal_pointer(&((Job *)jobs->pdata[i])->result));
+    return result;
+}

@@ -1,0 +1,11 @@
+/* A course's exercises and statements as text for a student. */
+#pragma once
+
+#include "course/course.h"
+#include "report/style.h"
+
+/* The loaded exercises, under their assignments and due times. */
+void course_text_list(Terminal *out, const Course *course);
+
+/* `statement` is the exercise's Markdown, as this student gets it. */
+void course_text_exercise(Terminal *out, const Exercise *exercise, const char *statement);

@@ -1,0 +1,12 @@
+/* The formats that `check` writes one submission's result in. */
+#pragma once
+
+#include "base/error.h"
+#include "report/style.h"
+#include "result/result.h"
+
+/* Ends with NULL; the first is the default. */
+extern const char *const result_format_names[];
+
+/* `format` is one of those names. */
+void result_format_write(const char *format, Terminal *out, const SubmissionResult *result);
