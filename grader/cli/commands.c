@@ -2,9 +2,9 @@
 
 extern const Command show_command;
 extern const Command check_command;
+extern const Command new_command;
+extern const Command verify_command;
 
 const Command *const all_commands[] = {
-    &show_command,
-    &check_command,
-    NULL,
+    &show_command, &check_command, &new_command, &verify_command, NULL,
 };

@@ -1,0 +1,32 @@
+#include "cli/command.h"
+#include "engine/scaffold.h"
+
+static int run(const Invocation *invocation, GError **error)
+{
+    const char *kind = invocation->arguments[0], *id = invocation->arguments[1];
+    g_autofree char *around = scaffold_find_course(".");
+    const char *root = invocation->course ? invocation->course : around ? around : ".";
+    g_autoptr(FileSet) files = scaffold_exercise(root, kind, id, error);
+    if (!files)
+        return 0;
+    g_autofree char *whole = g_canonicalize_filename(root, NULL);
+    g_auto(Terminal) out = invocation_terminal(invocation);
+    terminal_add(&out, STYLE_BOLD, "Wrote a working exercise in %s:\n", whole);
+    for (guint i = 0; i < files->len; i++)
+        terminal_add(&out, STYLE_PLAIN, "  %s\n", fileset_at(files, i)->name);
+    g_autofree char *quoted = g_shell_quote(root);
+    terminal_add(&out, STYLE_PLAIN, "Make it yours, then prove it: stackgrade verify -e %s%s%s\n",
+                 id, invocation->course ? " --course " : "", invocation->course ? quoted : "");
+    invocation_write(invocation, out.text->str, error);
+    return 0;
+}
+
+const Command new_command = {
+    .name = "new",
+    .arguments = "KIND ID",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .summary = "Write a working exercise to edit, and a course if there is none here",
+    .common = OPTION_COURSE,
+    .run = run,
+};

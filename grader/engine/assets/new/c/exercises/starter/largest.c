@@ -1,0 +1,6 @@
+#include "largest.h"
+
+int largest(const int *items, int size)
+{
+    return 0;
+}

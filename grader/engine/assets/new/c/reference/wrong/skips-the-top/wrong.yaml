@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the top item is never looked at

@@ -1,0 +1,3 @@
+swap:
+        ; your code
+        RET

@@ -1,0 +1,6 @@
+swap:
+        PUSH R12
+        PUSH R13
+        POP R13
+        POP R12
+        RET

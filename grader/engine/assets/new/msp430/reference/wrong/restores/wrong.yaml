@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: each register gets its own value back
