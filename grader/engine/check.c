@@ -27,17 +27,6 @@ static void job_free(gpointer data)
     g_free(job);
 }
 
-static char *missing_key(const Exercise *exercise, const GError *reason)
-{
-    if (error_code(reason) != ERROR_SUBMISSION)
-        return NULL;
-    g_autoptr(Digest) digest = digest_new("missing");
-    digest_add_grader(digest);
-    exercise_digest(exercise, digest);
-    digest_add_text(digest, reason->message);
-    return g_strdup(digest_finish(digest));
-}
-
 static Job *job_new(const CheckRequest *request, Exercise *exercise)
 {
     Job *job = g_new0(Job, 1);
@@ -51,7 +40,7 @@ static Job *job_new(const CheckRequest *request, Exercise *exercise)
                              .may_resubmit = request->may_resubmit};
     /* Whatever stops a key from being made stops the grading too, which then reports it. */
     job->key = job->files ? grade_key(exercise, &job->attempt, NULL)
-                          : missing_key(exercise, job->unreadable);
+                          : grade_unreadable_key(exercise, job->unreadable);
     g_autoptr(json_t) cached = job->key ? cache_get_json(job->key) : NULL;
     job->result = cached ? exercise_result_from_json(cached) : NULL;
     return job;
@@ -66,23 +55,13 @@ static json_t *grade_job(guint index, gpointer data, GError **error)
     return result ? exercise_result_to_json(result) : NULL;
 }
 
-/* Without preparing the exercise here: that may be what killed the worker. */
-static ExerciseResult *lost_result(const Exercise *exercise, const GError *failure)
-{
-    ExerciseResult *result = exercise_result_new(exercise->id, exercise->title);
-    test_result_fail(exercise_result_add(result, exercise->id, 0, FALSE), VERDICT_GRADER_ERROR,
-                     "%s", failure->message);
-    return result;
-}
-
 static gboolean take_result(guint index, json_t *outcome, const GError *failure, gpointer data,
                             GError **error)
 {
     Job *job = ((GPtrArray *)data)->pdata[index];
     if (failure && error_code(failure) == ERROR_INPUT)
         return error_set(error, ERROR_INPUT, "%s", failure->message);
-    job->result =
-        failure ? lost_result(job->exercise, failure) : exercise_result_from_json(outcome);
+    job->result = failure ? grade_lost(job->exercise, failure) : exercise_result_from_json(outcome);
     if (job->key && exercise_result_verdict(job->result) != VERDICT_GRADER_ERROR)
         cache_put_json(job->key, outcome);
     return TRUE;

@@ -85,6 +85,14 @@ ExerciseResult *grade_unreadable(Exercise *exercise, const GError *reason, GErro
     return fail_every_row(exercise, reason);
 }
 
+ExerciseResult *grade_lost(const Exercise *exercise, const GError *failure)
+{
+    ExerciseResult *result = exercise_result_new(exercise->id, exercise->title);
+    test_result_fail(exercise_result_add(result, exercise->id, 0, FALSE), VERDICT_GRADER_ERROR,
+                     "%s", failure->message);
+    return result;
+}
+
 char *grade_key(const Exercise *exercise, const Attempt *attempt, GError **error)
 {
     g_autoptr(Digest) digest = digest_new("result");
@@ -97,5 +105,15 @@ char *grade_key(const Exercise *exercise, const Attempt *attempt, GError **error
     if (exercise->kind->fingerprint &&
         !exercise->kind->fingerprint(exercise, attempt, digest, error))
         return NULL;
+    return g_strdup(digest_finish(digest));
+}
+
+char *grade_unreadable_key(const Exercise *exercise, const GError *reason)
+{
+    g_autoptr(Digest) digest = digest_new("unreadable");
+    digest_add_grader(digest);
+    exercise_digest(exercise, digest);
+    digest_add_number(digest, error_code(reason));
+    digest_add_text(digest, reason->message);
     return g_strdup(digest_finish(digest));
 }

@@ -12,6 +12,11 @@ ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError
  * grader-error. NULL as above. */
 ExerciseResult *grade_unreadable(Exercise *exercise, const GError *reason, GError **error);
 
+/* One grader-error row, made without preparing the exercise: that may be what failed. */
+ExerciseResult *grade_lost(const Exercise *exercise, const GError *failure);
+
 /* A key that changes with everything that decides grade_attempt's result: the files and their
  * paths, the spec, the reference, the variant, the compiler and the grader. */
 char *grade_key(const Exercise *exercise, const Attempt *attempt, GError **error);
+/* The same for grade_unreadable's result. */
+char *grade_unreadable_key(const Exercise *exercise, const GError *reason);

@@ -3,10 +3,12 @@
  * points to. A string that does not apply is NULL; a time is in Unix seconds, or 0 for none. */
 #pragma once
 
-#include "base/error.h"
+#include "course/assignment.h"
 #include "result/result.h"
 
 typedef struct Gradebook Gradebook;
+typedef struct Policy Policy;
+typedef struct Adjustment Adjustment;
 
 typedef enum {
     GRADE_FINAL,    /* the only state in which a score may go to an LMS */
@@ -41,6 +43,7 @@ typedef struct {
     const char *id, *title;
     double max_score;
     gint64 due;
+    const Assignment *terms; /* NULL for an exercise by itself */
 } AssignmentColumn;
 
 typedef struct {
@@ -50,7 +53,8 @@ typedef struct {
     gboolean not_started, overridden;
     int days_late;
     const char *commit;
-    gint64 first_seen;
+    gint64 first_seen, due;       /* `due` includes any extension */
+    const Adjustment *ruling;     /* the excusal or override */
     const char *content, *result; /* keys in the gradebook */
 } ExerciseGrade;
 
@@ -58,9 +62,11 @@ typedef struct {
     const char *id;
     const char *file_name; /* the id, made safe as a file's name and unlike any other student's */
     const char *name, *email, *section, *team;
-    const char *lms_id;  /* Canvas's user id */
-    const char *sis_id;  /* the school's own number */
-    const char *problem; /* why the latest collection failed; older work still counts */
+    const char *lms_id;             /* Canvas's user id */
+    const char *sis_id, *sis_login; /* the school's own number and login */
+    const char *owner;              /* whose work counts: the team, or else the student */
+    gint64 collected;               /* the last time that it was collected */
+    const char *problem;            /* why the latest collection failed; older work still counts */
     /* "graded", or "held: ...", "stale: ..." or "not graded: ..." with the reason. */
     const char *status;
     Grade total;              /* the sum of `exercises` */
@@ -78,6 +84,7 @@ typedef struct {
     guint exercise_count, assignment_count, student_count;
     gboolean changed; /* anything at all, since the reports were last written */
     Gradebook *gradebook;
+    Policy *policy;
     GStringChunk *strings;
 } ClassGrades;
 

@@ -16,7 +16,7 @@ static void clear_evidence(TestResult *test)
     test->line = 0;
 }
 
-static double rounded(double score)
+double score_round(double score)
 {
     return round(score * 1e4) / 1e4;
 }
@@ -159,7 +159,7 @@ double exercise_result_score(const ExerciseResult *result)
     double score = 0;
     for (guint i = 0; i < result->tests->len; i++)
         score += ((const TestResult *)result->tests->pdata[i])->score;
-    return rounded(score);
+    return score_round(score);
 }
 
 double exercise_result_max_score(const ExerciseResult *result)
@@ -167,7 +167,7 @@ double exercise_result_max_score(const ExerciseResult *result)
     double score = 0;
     for (guint i = 0; i < result->tests->len; i++)
         score += ((const TestResult *)result->tests->pdata[i])->max_score;
-    return rounded(score);
+    return score_round(score);
 }
 
 void exercise_result_redact(ExerciseResult *result)
@@ -212,7 +212,7 @@ double submission_result_score(const SubmissionResult *result)
     double score = 0;
     for (guint i = 0; i < result->exercises->len; i++)
         score += exercise_result_score(result->exercises->pdata[i]);
-    return rounded(score);
+    return score_round(score);
 }
 
 double submission_result_max_score(const SubmissionResult *result)
@@ -220,7 +220,7 @@ double submission_result_max_score(const SubmissionResult *result)
     double score = 0;
     for (guint i = 0; i < result->exercises->len; i++)
         score += exercise_result_max_score(result->exercises->pdata[i]);
-    return rounded(score);
+    return score_round(score);
 }
 
 gboolean submission_result_is_graded(const SubmissionResult *result)

@@ -64,6 +64,7 @@ void exercise_result_fail_all(ExerciseResult *result, const TestResult *failure)
 /* That of the first test that did not pass; but a grader-error anywhere comes first. */
 Verdict exercise_result_verdict(const ExerciseResult *result);
 /* Totals are rounded to four decimals, so that equal shares add up. */
+double score_round(double score);
 double exercise_result_score(const ExerciseResult *result);
 double exercise_result_max_score(const ExerciseResult *result);
 /* Leaves only the name, verdict and score of hidden tests, for a student's eyes. */

@@ -1,0 +1,205 @@
+#include "gradebook/adjustments.h"
+
+#include "base/asset.h"
+#include "base/disk.h"
+#include "course/calendar.h"
+#include "gradebook/students.h"
+
+static const char *const sections[] = {
+    [ADJUST_EXTENSION] = "extensions",
+    [ADJUST_EXCUSAL] = "excusals",
+    [ADJUST_OVERRIDE] = "overrides",
+    NULL,
+};
+
+gboolean adjustments_start(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, ADJUSTMENTS_FILE, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+           disk_write(path, asset_text("gradebook/assets/" ADJUSTMENTS_FILE), -1, error);
+}
+
+static const Assignment *read_assignment(const Spec *node, const GPtrArray *assignments)
+{
+    g_autofree const char **ids = g_new0(const char *, assignments->len + 1);
+    for (guint i = 0; i < assignments->len; i++)
+        ids[i] = ((const Assignment *)assignments->pdata[i])->id;
+    if (assignments->len == 0)
+        spec_fail(node, "the course has no assignments; name an exercise");
+    int index = spec_choice(node, ids, -1);
+    return index < 0 ? NULL : assignments->pdata[index];
+}
+
+static void read_target(Adjustment *entry, const Syllabus *syllabus)
+{
+    const Spec *assignment = spec_get(entry->node, "assignment");
+    const Spec *exercise = spec_get(entry->node, "exercise");
+    if (!assignment == !exercise) {
+        spec_fail(entry->node, "name either an \"assignment\" or an \"exercise\" here");
+    } else if (assignment) {
+        entry->assignment = read_assignment(assignment, syllabus->assignments);
+    } else {
+        spec_choice(exercise, (const char *const *)syllabus->exercise_ids, 0);
+        entry->exercise = spec_text(exercise, "");
+        entry->assignment = assignment_of(syllabus->assignments, entry->exercise);
+    }
+}
+
+static void read_until(Adjustment *entry, GTimeZone *timezone)
+{
+    const Spec *node = spec_require(entry->node, "until");
+    g_autoptr(GDateTime) until = calendar_read(node, timezone, CALENDAR_LAST_SECOND);
+    entry->until = until ? g_date_time_to_unix(until) : 0;
+    if (!entry->assignment || !entry->assignment->due)
+        spec_fail(entry->node, "this has no due time to extend");
+}
+
+static Adjustment *read_entry(const Spec *node, AdjustmentType type, const Syllabus *syllabus)
+{
+    static const char *const own_key[] = {
+        [ADJUST_EXTENSION] = "until", [ADJUST_OVERRIDE] = "score"};
+    spec_allow(node, SPEC_KEYS("student", "assignment", "exercise", "by", "why", own_key[type]),
+               NULL);
+    Adjustment *entry = g_new0(Adjustment, 1);
+    entry->type = type;
+    entry->node = node;
+    entry->name = spec_text(spec_require(node, "student"), "");
+    read_target(entry, syllabus);
+    if (type == ADJUST_EXTENSION)
+        read_until(entry, syllabus->timezone);
+    if (type == ADJUST_OVERRIDE)
+        entry->score = spec_number(spec_require(node, "score"), 0, 1e6, 0);
+    entry->by = spec_text(spec_require(node, "by"), "");
+    entry->why = spec_text(spec_require(node, "why"), "");
+    return entry;
+}
+
+static const Adjustment *find_ruling(const GPtrArray *entries, const char *name,
+                                     const Assignment *assignment, const char *exercise)
+{
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const Adjustment *entry = entries->pdata[i];
+        if (entry->type != ADJUST_EXTENSION && g_str_equal(entry->name, name) &&
+            entry->assignment == assignment && g_strcmp0(entry->exercise, exercise) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+static void file_under_owner(Adjustments *adjustments, Adjustment *entry, const char *owner)
+{
+    GPtrArray *entries = g_hash_table_lookup(adjustments->by_owner, owner);
+    if (!entries) {
+        entries = g_ptr_array_new();
+        g_hash_table_insert(adjustments->by_owner, g_strdup(owner), entries);
+    }
+    const Adjustment *rival = find_ruling(entries, entry->name, entry->assignment, entry->exercise);
+    if (rival && entry->type != ADJUST_EXTENSION)
+        spec_fail(entry->node, "line %d already decides this grade; keep one of the two",
+                  rival->node->line);
+    g_ptr_array_add(entries, entry);
+}
+
+static void find_owner(Adjustments *adjustments, Adjustment *entry, Gradebook *book)
+{
+    /* A shard knows only its own students. */
+    g_autofree char *shard = gradebook_setting(book, "shard");
+    g_autoptr(GError) unknown = NULL;
+    g_autofree char *owner = students_find_owner(book, entry->name, shard ? NULL : &unknown);
+    if (owner)
+        file_under_owner(adjustments, entry, owner);
+    else if (unknown)
+        spec_fail(spec_get(entry->node, "student"), "%s", unknown->message);
+}
+
+static void read_section(Adjustments *adjustments, AdjustmentType type, Gradebook *book,
+                         const Syllabus *syllabus)
+{
+    const Spec *list = spec_get(adjustments->spec->root, sections[type]);
+    if (list && list->type == SPEC_TEXT && !*list->text)
+        return;
+    for (guint i = 0; i < spec_length(list) && !adjustments->spec->error; i++) {
+        Adjustment *entry = read_entry(spec_item(list, i), type, syllabus);
+        g_ptr_array_add(adjustments->all, entry);
+        if (book && !adjustments->spec->error)
+            find_owner(adjustments, entry, book);
+    }
+}
+
+Adjustments *adjustments_new(void)
+{
+    Adjustments *adjustments = g_new0(Adjustments, 1);
+    adjustments->all = g_ptr_array_new_with_free_func(g_free);
+    adjustments->by_owner =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    return adjustments;
+}
+
+Adjustments *adjustments_load(const char *folder, Gradebook *book, const Syllabus *syllabus,
+                              GError **error)
+{
+    g_autoptr(Adjustments) adjustments = adjustments_new();
+    g_autofree char *path = g_build_filename(folder, ADJUSTMENTS_FILE, NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        return g_steal_pointer(&adjustments);
+    adjustments->spec = spec_load(path, error);
+    if (!adjustments->spec)
+        return NULL;
+    spec_allow(adjustments->spec->root, sections, NULL);
+    for (int type = 0; sections[type]; type++)
+        read_section(adjustments, type, book, syllabus);
+    if ((book && !gradebook_check(book, error)) || !spec_check(adjustments->spec, error))
+        return NULL;
+    return g_steal_pointer(&adjustments);
+}
+
+void adjustments_free(Adjustments *adjustments)
+{
+    if (!adjustments)
+        return;
+    g_hash_table_unref(adjustments->by_owner);
+    g_ptr_array_unref(adjustments->all);
+    spec_free(adjustments->spec);
+    g_free(adjustments);
+}
+
+static gboolean same_effect(gconstpointer first, gconstpointer second)
+{
+    const Adjustment *a = first, *b = second;
+    return a->type == b->type && g_str_equal(a->name, b->name) && a->assignment == b->assignment &&
+           g_strcmp0(a->exercise, b->exercise) == 0 && a->until == b->until && a->score == b->score;
+}
+
+const Adjustment *adjustments_first_lacking(const Adjustments *adjustments,
+                                            const Adjustments *others)
+{
+    for (guint i = 0; i < others->all->len; i++)
+        if (!g_ptr_array_find_with_equal_func(adjustments->all, others->all->pdata[i], same_effect,
+                                              NULL))
+            return others->all->pdata[i];
+    return NULL;
+}
+
+const Adjustment *adjustments_extension(const Adjustments *adjustments, const char *owner,
+                                        const Assignment *assignment, const char *exercise)
+{
+    const GPtrArray *entries = g_hash_table_lookup(adjustments->by_owner, owner);
+    const Adjustment *latest = NULL;
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const Adjustment *entry = entries->pdata[i];
+        if (entry->type == ADJUST_EXTENSION && entry->assignment == assignment &&
+            (!entry->exercise || g_str_equal(entry->exercise, exercise)) &&
+            (!latest || entry->until > latest->until))
+            latest = entry;
+    }
+    return latest;
+}
+
+const Adjustment *adjustments_ruling(const Adjustments *adjustments, const char *owner,
+                                     const char *student, const Assignment *assignment,
+                                     const char *exercise)
+{
+    const GPtrArray *entries = g_hash_table_lookup(adjustments->by_owner, owner);
+    const Adjustment *own = find_ruling(entries, student, assignment, exercise);
+    return own ? own : find_ruling(entries, owner, assignment, exercise);
+}

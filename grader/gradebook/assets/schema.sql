@@ -1,0 +1,119 @@
+-- Times are Unix seconds, and 0 for none. A tick is a microsecond, and only puts rows in order.
+-- An owner is whoever hands work in: a team, or a student who is in none.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+
+CREATE TABLE runs (
+    tick INTEGER PRIMARY KEY,
+    command TEXT NOT NULL,
+    source TEXT,
+    grader TEXT NOT NULL -- a digest of the program
+);
+
+CREATE TABLE exercises (
+    id TEXT PRIMARY KEY,
+    position INTEGER NOT NULL,
+    title TEXT, -- NULL, like the rest, until a run loads the exercise
+    shape TEXT, -- the names of the files to hand in
+    spec TEXT   -- a digest of the exercise and its reference
+) WITHOUT ROWID;
+
+CREATE TABLE students (
+    id TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    name TEXT, email TEXT, section TEXT, team TEXT, lms_id TEXT, sis_id TEXT, sis_login TEXT,
+    listed INTEGER NOT NULL, -- 0 once they have left the roster
+    problem TEXT,            -- why the latest collection failed
+    tick INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX students_by_owner ON students (owner);
+
+-- Collections in a row that found the same are one row.
+CREATE TABLE collections (
+    owner TEXT NOT NULL,
+    tick INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    last INTEGER NOT NULL,
+    place TEXT NOT NULL,   -- a digest of where it looked
+    revision TEXT,         -- the commit
+    found TEXT NOT NULL,   -- the commit, or else a digest of the work
+    sought TEXT NOT NULL,  -- a digest of what was looked for
+    PRIMARY KEY (owner, tick)
+) WITHOUT ROWID;
+
+-- Each different content that an owner has had for an exercise.
+CREATE TABLE versions (
+    owner TEXT NOT NULL,
+    exercise TEXT NOT NULL,
+    content TEXT NOT NULL,
+    shape TEXT NOT NULL,
+    absence TEXT,              -- why there are no files
+    place TEXT NOT NULL,       -- where it was last read
+    revision TEXT,
+    absent INTEGER NOT NULL,   -- the last collection that did not find it
+    seen INTEGER NOT NULL,     -- the first that did
+    dated INTEGER NOT NULL,    -- the commit's date, which a student can set
+    lms_time INTEGER NOT NULL,
+    timing INTEGER NOT NULL,   -- an LmsTiming
+    tick INTEGER NOT NULL,     -- when it was last read
+    result TEXT,
+    PRIMARY KEY (owner, exercise, content)
+) WITHOUT ROWID;
+
+CREATE TABLE files (
+    content TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    path TEXT NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (content, position)
+);
+
+CREATE TABLE results (
+    key TEXT PRIMARY KEY, -- a digest of all that decides the result
+    spec TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    score REAL NOT NULL,
+    max_score REAL NOT NULL,
+    not_started INTEGER NOT NULL,
+    remark TEXT, -- why it is held, or how the grader failed
+    graded INTEGER NOT NULL,
+    json TEXT NOT NULL
+);
+
+-- What TAs decided about held work.
+CREATE TABLE settlements (
+    owner TEXT NOT NULL,
+    exercise TEXT NOT NULL,
+    content TEXT NOT NULL,
+    tick INTEGER NOT NULL,
+    decision INTEGER NOT NULL, -- a Decision
+    who TEXT NOT NULL,
+    why TEXT NOT NULL,
+    PRIMARY KEY (owner, exercise, content, tick)
+) WITHOUT ROWID;
+
+-- The rest only remembers what was reported, and decides no grade.
+
+CREATE TABLE standings (
+    student TEXT NOT NULL,
+    exercise TEXT NOT NULL,
+    state INTEGER NOT NULL, -- a GradeState
+    score REAL NOT NULL,
+    overridden INTEGER NOT NULL,
+    due INTEGER NOT NULL,
+    content TEXT,
+    result TEXT,
+    PRIMARY KEY (student, exercise)
+) WITHOUT ROWID;
+
+CREATE TABLE changes (
+    student TEXT NOT NULL,
+    exercise TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    account TEXT NOT NULL
+);
+CREATE INDEX changes_by_student ON changes (student, exercise);
+
+-- A digest of what each student's reports show; under '', that of the class's.
+CREATE TABLE stamps (student TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;

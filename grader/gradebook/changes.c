@@ -1,0 +1,250 @@
+/* A stamp is a digest of all that a report draws on. It is removed before the report is written and
+ * stored after, so a run that is killed in between leaves no old page taken for a new one. */
+#include "gradebook/changes.h"
+
+#include "base/text.h"
+#include "course/calendar.h"
+#include "gradebook/policy.h"
+#include "gradebook/results.h"
+
+enum {
+    MOST_NAMED_TESTS = 3
+};
+
+static void stamp_numbers(Digest *digest, const double *numbers, gsize count)
+{
+    digest_add(digest, numbers, count * sizeof *numbers);
+}
+#define STAMP_NUMBERS(digest, ...)                                                                 \
+    stamp_numbers(digest, (double[]){__VA_ARGS__}, G_N_ELEMENTS(((double[]){__VA_ARGS__})))
+
+static void stamp_grade(Digest *digest, const Grade *grade)
+{
+    STAMP_NUMBERS(digest, grade->state, grade->score, grade->max_score);
+    digest_add_text(digest, grade->remark);
+}
+
+static Digest *stamp_columns(const ClassGrades *grades)
+{
+    Digest *digest = digest_new("reports");
+    digest_add_grader(digest);
+    digest_add_text(digest, grades->policy->syllabus->spec->text);
+    for (guint i = 0; i < grades->exercise_count; i++) {
+        const ExerciseColumn *column = &grades->exercises[i];
+        digest_add_text(digest, column->id);
+        digest_add_text(digest, column->title);
+        STAMP_NUMBERS(digest, column->max_score, column->show_hidden);
+    }
+    return digest;
+}
+
+static char *stamp_student(const ClassGrades *grades, const StudentGrades *student,
+                           const Digest *columns)
+{
+    g_autoptr(Digest) digest = g_checksum_copy(columns);
+    const char *texts[] = {student->id,     student->file_name, student->name,
+                           student->email,  student->section,   student->team,
+                           student->lms_id, student->sis_id,    student->status};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        digest_add_text(digest, texts[i]);
+    for (guint i = 0; i < grades->exercise_count; i++) {
+        const ExerciseGrade *grade = &student->exercises[i];
+        stamp_grade(digest, &grade->grade);
+        STAMP_NUMBERS(digest, grade->verdict, grade->raw_score, grade->days_late, grade->first_seen,
+                      grade->due);
+        digest_add_text(digest, grade->commit);
+        digest_add_text(digest, grade->result);
+    }
+    for (guint i = 0; i < grades->assignment_count; i++)
+        stamp_grade(digest, &student->assignments[i]);
+    return g_strdup(digest_finish(digest));
+}
+
+static gboolean drop_other_stamp(Gradebook *book, const char *student, const char *stamp)
+{
+    g_autoptr(Query) query = gradebook_query(
+        book, "SELECT 1 FROM stamps WHERE student = ? AND stamp = ?", "tt", student, stamp);
+    if (query_next(query))
+        return FALSE;
+    gradebook_run(book, "DELETE FROM stamps WHERE student = ?", "t", student);
+    return TRUE;
+}
+
+static G_GNUC_PRINTF(2, 3) void add_reason(GString *reasons, const char *format, ...)
+{
+    if (reasons->len > 0)
+        g_string_append(reasons, "; ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(reasons, format, arguments);
+    va_end(arguments);
+}
+
+static const TestResult *find_test(const ExerciseResult *result, const char *name)
+{
+    for (guint i = 0; i < result->tests->len; i++)
+        if (g_str_equal(((const TestResult *)result->tests->pdata[i])->name, name))
+            return result->tests->pdata[i];
+    return NULL;
+}
+
+static void add_tests_that_moved(GString *reasons, Gradebook *book, const char *old_key,
+                                 const char *new_key)
+{
+    g_autoptr(ExerciseResult) before = results_read(book, old_key);
+    g_autoptr(ExerciseResult) after = results_read(book, new_key);
+    guint count = 0;
+    for (guint i = 0; before && after && i < after->tests->len; i++) {
+        const TestResult *test = after->tests->pdata[i], *old = find_test(before, test->name);
+        if ((old ? old->score : 0) == test->score && (old || test->verdict == VERDICT_PASSED))
+            continue;
+        if (count++ < MOST_NAMED_TESTS)
+            add_reason(reasons, "%s\"%s\": %s", old ? "" : "the new test ", test->name,
+                       verdict_names[test->verdict]);
+    }
+    if (count > MOST_NAMED_TESTS)
+        add_reason(reasons, "and %u more", count - MOST_NAMED_TESTS);
+}
+
+static gboolean exercise_differs(Gradebook *book, const char *old_key, const char *new_key)
+{
+    g_autoptr(Query) query = gradebook_query(
+        book,
+        "SELECT 1 FROM results a, results b WHERE a.key = ? AND b.key = ? AND a.spec != b.spec",
+        "tt", old_key, new_key);
+    return query_next(query);
+}
+
+static void explain_work(GString *reasons, const ClassGrades *grades, const ExerciseGrade *before,
+                         const ExerciseGrade *now)
+{
+    gboolean same_work = g_strcmp0(before->content, now->content) == 0;
+    gboolean same_result = g_strcmp0(before->result, now->result) == 0;
+    gboolean revised = exercise_differs(grades->gradebook, before->result, now->result);
+    if (before->due != now->due) {
+        g_autofree char *due = calendar_text(now->due, grades->timezone);
+        add_reason(reasons, "the due time is now %s", now->due ? due : "none");
+    }
+    if (!same_work && now->commit)
+        add_reason(reasons, "the work in commit %.10s now counts", now->commit);
+    else if (!same_work)
+        add_reason(reasons, "other work now counts");
+    if (revised)
+        add_reason(reasons, "the exercise changed");
+    else if (same_work && !same_result)
+        add_reason(reasons, "the compiler or the grader changed");
+    if (same_work && !same_result)
+        add_tests_that_moved(reasons, grades->gradebook, before->result, now->result);
+    if (reasons->len == 0 && before->grade.state == GRADE_HELD && now->grade.state == GRADE_FINAL)
+        add_reason(reasons, "no longer held");
+    else if (reasons->len == 0)
+        add_reason(reasons, "the terms for late work changed");
+}
+
+static char *score_or_state(const Grade *grade)
+{
+    if (!grade_has_score(grade))
+        return g_strdup(grade->state == GRADE_EXCUSED ? "excused" : "not graded");
+    g_autofree char *score = text_score(grade->score);
+    return g_strconcat(score, grade->state == GRADE_HELD ? " (held)" : "", NULL);
+}
+
+static char *account_for(const ClassGrades *grades, const ExerciseGrade *before,
+                         const ExerciseGrade *now)
+{
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    if (now->ruling)
+        add_reason(reasons, "%s by %s: %s", now->overridden ? "overridden" : "excused",
+                   now->ruling->by, now->ruling->why);
+    else if (before->overridden || before->grade.state == GRADE_EXCUSED)
+        add_reason(reasons, "the %s was removed", before->overridden ? "override" : "excusal");
+    else if (before->grade.state == GRADE_UNGRADED)
+        add_reason(reasons, "it could be graded this time");
+    else if (now->grade.state != GRADE_UNGRADED)
+        explain_work(reasons, grades, before, now);
+    if (!now->ruling && now->grade.remark)
+        add_reason(reasons, "%s", now->grade.remark);
+    g_autofree char *from = score_or_state(&before->grade);
+    g_autofree char *to = score_or_state(&now->grade);
+    return g_strdup_printf("%s -> %s: %s", from, to, reasons->str);
+}
+
+/* NULL unless an earlier standing had another score or state. */
+static char *account_if_moved(const ClassGrades *grades, const char *student, const char *exercise,
+                              const ExerciseGrade *now)
+{
+    g_autoptr(Query) query =
+        gradebook_query(grades->gradebook,
+                        "SELECT state, score, overridden, due, content, result "
+                        "FROM standings WHERE student = ? AND exercise = ?",
+                        "tt", student, exercise);
+    if (!query_next(query))
+        return NULL;
+    ExerciseGrade before = {.grade.state = query_integer(query)};
+    before.grade.score = query_number(query);
+    before.overridden = query_integer(query) != 0;
+    before.due = query_integer(query);
+    before.content = query_text(query);
+    before.result = query_text(query);
+    if (before.grade.state == now->grade.state && before.grade.score == now->grade.score)
+        return NULL;
+    return account_for(grades, &before, now);
+}
+
+static void record_standing(Changes *changes, const ClassGrades *grades, const char *student,
+                            const char *exercise, const ExerciseGrade *now)
+{
+    g_autofree char *account = account_if_moved(grades, student, exercise, now);
+    if (account) {
+        Change change = {student, exercise, g_string_chunk_insert_const(grades->strings, account)};
+        g_array_append_val(changes->moved, change);
+        gradebook_run(grades->gradebook, "INSERT INTO changes VALUES (?, ?, ?, ?)", "ttlt", student,
+                      exercise, grades->policy->now, account);
+    }
+    gradebook_run(grades->gradebook,
+                  "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "ttidiltt",
+                  student, exercise, now->grade.state, now->grade.score, now->overridden, now->due,
+                  now->content, now->result);
+}
+
+Changes *changes_find(ClassGrades *grades, GError **error)
+{
+    g_autoptr(Changes) changes = g_new(Changes, 1);
+    changes->moved = g_array_new(FALSE, FALSE, sizeof(Change));
+    changes->stamps = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Digest) columns = stamp_columns(grades);
+    g_autoptr(Digest) whole = g_checksum_copy(columns);
+    gradebook_begin(grades->gradebook);
+    for (guint i = 0; i < grades->student_count; i++) {
+        StudentGrades *student = &grades->students[i];
+        char *stamp = stamp_student(grades, student, columns);
+        g_ptr_array_add(changes->stamps, stamp);
+        digest_add_text(whole, stamp);
+        student->changed = drop_other_stamp(grades->gradebook, student->id, stamp);
+        for (guint j = 0; student->changed && j < grades->exercise_count; j++)
+            record_standing(changes, grades, student->id, grades->exercises[j].id,
+                            &student->exercises[j]);
+    }
+    g_ptr_array_add(changes->stamps, g_strdup(digest_finish(whole)));
+    grades->changed = drop_other_stamp(grades->gradebook, "", digest_finish(whole));
+    return gradebook_commit(grades->gradebook, error) ? g_steal_pointer(&changes) : NULL;
+}
+
+gboolean changes_confirm(const Changes *changes, const ClassGrades *grades, GError **error)
+{
+    gradebook_begin(grades->gradebook);
+    for (guint i = 0; i < changes->stamps->len; i++)
+        gradebook_run(grades->gradebook, "INSERT OR IGNORE INTO stamps VALUES (?, ?)", "tt",
+                      i < grades->student_count ? grades->students[i].id : "",
+                      changes->stamps->pdata[i]);
+    return gradebook_commit(grades->gradebook, error);
+}
+
+void changes_free(Changes *changes)
+{
+    if (!changes)
+        return;
+    g_array_unref(changes->moved);
+    g_ptr_array_unref(changes->stamps);
+    g_free(changes);
+}

@@ -1,0 +1,346 @@
+/* The file is in write-ahead mode, so a reader never waits and a killed writer loses only the
+ * transaction that it was in. It is made under another name and then renamed: a file that is there
+ * without its format number has been damaged, and is never taken for a new one. */
+#include "gradebook/gradebook.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sqlite3.h>
+
+#include "base/asset.h"
+#include "base/digest.h"
+#include "base/disk.h"
+
+#define GRADEBOOK_FORMAT 1
+
+enum {
+    MOST_WAIT_MILLISECONDS = 10 * 60 * 1000,
+    TURN_CREATE = TURN_GRADE + 1
+};
+
+struct Gradebook {
+    char *folder, *path;
+    sqlite3 *database;
+    GHashTable *queries; /* of Query, by the address of its SQL */
+    Descriptor turns;    /* a file with a byte to lock for each turn */
+    GError *error;
+};
+
+struct Query {
+    Gradebook *book;
+    sqlite3_stmt *statement; /* NULL after a fault */
+    int column;
+};
+
+void gradebook_report_damage(Gradebook *book, const char *what)
+{
+    if (!book->error)
+        error_set(&book->error, ERROR_HOST,
+                  "%s is damaged (%s), and has been left as it is. Restore it from a backup, or "
+                  "move it away to grade afresh, without its times of collection",
+                  book->path, what);
+}
+
+static gboolean succeeded(Gradebook *book, int code)
+{
+    if (code == SQLITE_OK || code == SQLITE_DONE)
+        return TRUE;
+    const char *what = sqlite3_errmsg(book->database);
+    /* Our own statements are wrong only when a table is gone. */
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)
+        gradebook_report_damage(book, what);
+    else if (!book->error)
+        error_set(&book->error, ERROR_HOST,
+                  "cannot use %s: %s%s. What it held is safe; mend this and run the command again",
+                  book->path, what, code == SQLITE_IOERR ? " (is the disk full?)" : "");
+    return FALSE;
+}
+
+static void run_script(Gradebook *book, const char *sql)
+{
+    if (!book->error)
+        succeeded(book, sqlite3_exec(book->database, sql, NULL, NULL, NULL));
+}
+
+gboolean gradebook_check(const Gradebook *book, GError **error)
+{
+    if (book->error)
+        g_propagate_error(error, g_error_copy(book->error));
+    return !book->error;
+}
+
+static int bind_value(sqlite3_stmt *statement, int place, char type, va_list *values)
+{
+    if (type == 't')
+        return sqlite3_bind_text(statement, place, va_arg(*values, char *), -1, SQLITE_TRANSIENT);
+    if (type == 'i')
+        return sqlite3_bind_int(statement, place, va_arg(*values, int));
+    if (type == 'l')
+        return sqlite3_bind_int64(statement, place, va_arg(*values, gint64));
+    if (type == 'd')
+        return sqlite3_bind_double(statement, place, va_arg(*values, double));
+    const File *file = va_arg(*values, const File *);
+    return sqlite3_bind_blob64(statement, place, file->text, file->size, SQLITE_TRANSIENT);
+}
+
+static Query *start_query(Gradebook *book, const char *sql, const char *types, va_list *values)
+{
+    Query *query = g_hash_table_lookup(book->queries, sql);
+    if (!query) {
+        query = g_new0(Query, 1);
+        query->book = book;
+        g_hash_table_insert(book->queries, (gpointer)sql, query);
+        if (!book->error)
+            succeeded(book, sqlite3_prepare_v2(book->database, sql, -1, &query->statement, NULL));
+    }
+    for (int i = 0; types[i] && !book->error; i++)
+        succeeded(book, bind_value(query->statement, i + 1, types[i], values));
+    return query;
+}
+
+Query *gradebook_query(Gradebook *book, const char *sql, const char *types, ...)
+{
+    va_list values;
+    va_start(values, types);
+    Query *query = start_query(book, sql, types, &values);
+    va_end(values);
+    return query;
+}
+
+void gradebook_run(Gradebook *book, const char *sql, const char *types, ...)
+{
+    va_list values;
+    va_start(values, types);
+    g_autoptr(Query) query = start_query(book, sql, types, &values);
+    va_end(values);
+    query_next(query);
+}
+
+gboolean query_next(Query *query)
+{
+    if (query->book->error)
+        return FALSE;
+    query->column = 0;
+    int code = sqlite3_step(query->statement);
+    if (code != SQLITE_ROW)
+        succeeded(query->book, code);
+    return code == SQLITE_ROW;
+}
+
+void query_end(Query *query)
+{
+    sqlite3_reset(query->statement);
+}
+
+static void query_free(gpointer query)
+{
+    sqlite3_finalize(((Query *)query)->statement);
+    g_free(query);
+}
+
+const char *query_text(Query *query)
+{
+    return (const char *)sqlite3_column_text(query->statement, query->column++);
+}
+
+const char *query_bytes(Query *query, gsize *size)
+{
+    const char *bytes = sqlite3_column_blob(query->statement, query->column);
+    *size = sqlite3_column_bytes(query->statement, query->column++);
+    return bytes ? bytes : "";
+}
+
+gint64 query_integer(Query *query)
+{
+    return sqlite3_column_int64(query->statement, query->column++);
+}
+
+double query_number(Query *query)
+{
+    return sqlite3_column_double(query->statement, query->column++);
+}
+
+const char *query_keep_text(Query *query, GStringChunk *strings)
+{
+    const char *text = query_text(query);
+    return text ? g_string_chunk_insert(strings, text) : NULL;
+}
+
+void gradebook_begin(Gradebook *book)
+{
+    gradebook_run(book, "BEGIN IMMEDIATE", "");
+}
+
+gboolean gradebook_commit(Gradebook *book, GError **error)
+{
+    gradebook_run(book, "COMMIT", "");
+    if (book->error)
+        sqlite3_exec(book->database, "ROLLBACK", NULL, NULL, NULL);
+    return gradebook_check(book, error);
+}
+
+/* These locks, unlike flock's, do not pass to workers. */
+static struct flock lock_of(int turn, short type)
+{
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = turn, .l_len = 1};
+}
+
+gboolean gradebook_turn_is_taken(const Gradebook *book, Turn turn)
+{
+    struct flock lock = lock_of(turn, F_WRLCK);
+    return fcntl(book->turns, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+gboolean gradebook_take_turn(Gradebook *book, Turn turn, GError **error)
+{
+    struct flock lock = lock_of(turn, F_WRLCK);
+    while (fcntl(book->turns, F_SETLKW, &lock) != 0)
+        if (errno != EINTR)
+            return error_from_errno(error, "cannot lock %s", book->folder);
+    return TRUE;
+}
+
+void gradebook_end_turn(Gradebook *book, Turn turn)
+{
+    struct flock lock = lock_of(turn, F_UNLCK);
+    fcntl(book->turns, F_SETLK, &lock);
+}
+
+static Gradebook *gradebook_new(const char *folder, const char *name)
+{
+    Gradebook *book = g_new0(Gradebook, 1);
+    book->folder = g_strdup(folder);
+    /* Absolute, or SQLite could take it for a URI. */
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    book->path = g_canonicalize_filename(path, NULL);
+    book->queries = g_hash_table_new_full(NULL, NULL, NULL, query_free);
+    book->turns = -1;
+    return book;
+}
+
+static void connect_to_file(Gradebook *book, int flags)
+{
+    succeeded(book, sqlite3_open_v2(book->path, &book->database, flags, NULL));
+    sqlite3_busy_timeout(book->database, MOST_WAIT_MILLISECONDS);
+    run_script(book, "PRAGMA synchronous = NORMAL");
+}
+
+static gboolean open_existing(Gradebook *book, GError **error)
+{
+    connect_to_file(book, SQLITE_OPEN_READWRITE);
+    g_autoptr(Query) query = gradebook_query(book, "PRAGMA user_version", "");
+    gint64 format = query_next(query) ? query_integer(query) : 0;
+    if (format == 0)
+        gradebook_report_damage(book, "it has no format number");
+    else if (format != GRADEBOOK_FORMAT)
+        return error_set(error, ERROR_HOST,
+                         "%s has format %d and this stackgrade reads format %d; use the version "
+                         "that wrote it",
+                         book->path, (int)format, GRADEBOOK_FORMAT);
+    return gradebook_check(book, error);
+}
+
+Gradebook *gradebook_open(const char *folder, GError **error)
+{
+    g_autoptr(Gradebook) book = gradebook_new(folder, GRADEBOOK_FILE);
+    if (!g_file_test(book->path, G_FILE_TEST_EXISTS)) {
+        error_set(error, ERROR_INPUT,
+                  "%s has no " GRADEBOOK_FILE "; name a folder that `batch` was given as --out",
+                  folder);
+        return NULL;
+    }
+    return open_existing(book, error) ? g_steal_pointer(&book) : NULL;
+}
+
+static gboolean write_empty(const char *folder, const char *name, GError **error)
+{
+    g_autoptr(Gradebook) book = gradebook_new(folder, name);
+    g_unlink(book->path);
+    connect_to_file(book, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    run_script(book, "PRAGMA journal_mode = MEMORY; BEGIN");
+    run_script(book, asset_text("gradebook/assets/schema.sql"));
+    run_script(book, "PRAGMA user_version = " G_STRINGIFY(GRADEBOOK_FORMAT) "; COMMIT");
+    run_script(book, "PRAGMA journal_mode = WAL");
+    return gradebook_check(book, error);
+}
+
+static gboolean create_if_absent(const Gradebook *book, GError **error)
+{
+    if (g_file_test(book->path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    g_autofree char *made = g_strconcat(book->path, ".new", NULL);
+    return write_empty(book->folder, GRADEBOOK_FILE ".new", error) &&
+           (g_rename(made, book->path) == 0 ||
+            error_from_errno(error, "cannot make %s", book->path));
+}
+
+gboolean gradebook_verify(Gradebook *book, GError **error)
+{
+    g_autoptr(Query) query = gradebook_query(book, "PRAGMA quick_check(1)", "");
+    if (query_next(query) && g_strcmp0(query_text(query), "ok") != 0)
+        gradebook_report_damage(book, "SQLite's check of its pages fails");
+    return gradebook_check(book, error);
+}
+
+Gradebook *gradebook_open_to_write(const char *folder, GError **error)
+{
+    g_autoptr(Gradebook) book = gradebook_new(folder, GRADEBOOK_FILE);
+    g_autofree char *turns = g_build_filename(folder, ".lock", NULL);
+    if (g_mkdir_with_parents(folder, 0777) == 0)
+        book->turns = open(turns, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (book->turns < 0) {
+        error_from_errno(error, "cannot write in %s", folder);
+        return NULL;
+    }
+    if (!gradebook_take_turn(book, (Turn)TURN_CREATE, error) || !create_if_absent(book, error))
+        return NULL;
+    gradebook_end_turn(book, (Turn)TURN_CREATE);
+    if (!open_existing(book, error) || !gradebook_verify(book, error))
+        return NULL;
+    return g_steal_pointer(&book);
+}
+
+void gradebook_close(Gradebook *book)
+{
+    if (!book)
+        return;
+    g_hash_table_unref(book->queries);
+    sqlite3_close(book->database);
+    if (book->turns >= 0)
+        close(book->turns);
+    g_clear_error(&book->error);
+    g_free(book->folder);
+    g_free(book->path);
+    g_free(book);
+}
+
+const char *gradebook_folder(const Gradebook *book)
+{
+    return book->folder;
+}
+
+const char *gradebook_path(const Gradebook *book)
+{
+    return book->path;
+}
+
+char *gradebook_setting(Gradebook *book, const char *name)
+{
+    g_autoptr(Query) query =
+        gradebook_query(book, "SELECT value FROM settings WHERE name = ?", "t", name);
+    return query_next(query) ? g_strdup(query_text(query)) : NULL;
+}
+
+void gradebook_set(Gradebook *book, const char *name, const char *value)
+{
+    gradebook_run(book, "INSERT OR REPLACE INTO settings VALUES (?, ?)", "tt", name, value);
+}
+
+void gradebook_note_run(Gradebook *book, const char *command, const char *source)
+{
+    g_autoptr(Digest) grader = digest_new("grader");
+    digest_add_grader(grader);
+    gradebook_run(book, "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", "lttt",
+                  g_get_real_time(), command, source, digest_finish(grader));
+}

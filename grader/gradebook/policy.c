@@ -1,0 +1,355 @@
+/* A version arrived some time between the last collection that lacked it and the first that had
+ * it. Only the later end is sure, so that decides lateness. A commit's date can only raise a hope;
+ * where the hope would earn more than anything that is sure, a TA decides. */
+#include "gradebook/policy.h"
+
+#include "base/text.h"
+#include "course/calendar.h"
+
+enum {
+    DAY_SECONDS = 24 * 3600
+};
+
+void policy_free(Policy *policy)
+{
+    if (!policy)
+        return;
+    adjustments_free(policy->adjustments);
+    syllabus_free(policy->syllabus);
+    g_free(policy);
+}
+
+Terms policy_terms(const Policy *policy, const char *owner, const char *exercise)
+{
+    Terms terms = {.assignment = assignment_of(policy->syllabus->assignments, exercise),
+                   .timezone = policy->syllabus->timezone};
+    if (!terms.assignment || !terms.assignment->due)
+        return terms;
+    terms.extension = adjustments_extension(policy->adjustments, owner, terms.assignment, exercise);
+    terms.due = MAX(g_date_time_to_unix(terms.assignment->due),
+                    terms.extension ? terms.extension->until : 0);
+    return terms;
+}
+
+gint64 terms_deadline(const Terms *terms, int days)
+{
+    return calendar_add_days(terms->due, days, terms->timezone) + terms->assignment->grace;
+}
+
+static int days_late(const Terms *terms, gint64 time)
+{
+    if (!terms->due || time <= terms_deadline(terms, 0))
+        return 0;
+    /* Days on the clock differ from these by less than one. */
+    int days = (int)((time - terms_deadline(terms, 0)) / DAY_SECONDS);
+    while (time > terms_deadline(terms, days))
+        days++;
+    return days;
+}
+
+/* An LMS's time cannot be that of work that was made, or was still absent, after it. */
+static gboolean has_lms_time(const Version *version)
+{
+    return version->lms_time > 0 && version->lms_time >= MAX(version->absent, version->dated);
+}
+
+static void weigh_time(const Terms *terms, Weighing *weighing)
+{
+    const Version *version = weighing->version;
+    if (!terms->due || (version->timing == LMS_ON_TIME && !has_lms_time(version)))
+        return;
+    int sure = days_late(
+        terms, MIN(has_lms_time(version) ? version->lms_time : G_MAXINT64, version->seen));
+    gint64 earliest = MAX(version->dated, version->absent);
+    if (version->timing == LMS_LATE)
+        earliest = MAX(earliest, g_date_time_to_unix(terms->assignment->due) + 1);
+    gboolean disproved = days_late(terms, version->dated) == 0 && days_late(terms, version->absent);
+    int hoped = has_lms_time(version) || disproved ? sure : MIN(days_late(terms, earliest), sure);
+    weighing->days_sure = version->on_time == DECISION_TRUST_DATES ? hoped : sure;
+    weighing->days_hoped = version->on_time == DECISION_FIRST_SEEN ? sure : hoped;
+}
+
+static gboolean has_work(const Version *version)
+{
+    return !version->absence && !version->not_started;
+}
+
+/* A roster that named the wrong repository must not leave somebody else's work counting. */
+static const char *doubt_about(const Version *version, const Version *versions, guint count)
+{
+    if (version->remark && version->verdict != VERDICT_GRADER_ERROR)
+        return version->remark;
+    const Version *latest = version;
+    for (guint i = 0; i < count; i++)
+        if (has_work(&versions[i]) && versions[i].tick > latest->tick)
+            latest = &versions[i];
+    if (version->revision && latest->revision && !g_str_equal(version->place, latest->place))
+        return "it came from another repository or revision than the latest work";
+    return NULL;
+}
+
+double terms_penalise(const Terms *terms, double score, int days)
+{
+    return score_round(score * (100 - assignment_penalty(terms->assignment, days)) / 100);
+}
+
+Weighing policy_weigh(const Terms *terms, const Version *versions, guint count, guint index)
+{
+    const Version *version = &versions[index];
+    Weighing weighing = {.version = version, .doubt = doubt_about(version, versions, count)};
+    weigh_time(terms, &weighing);
+    if (!weighing.doubt || version->on_doubt == DECISION_ACCEPT)
+        weighing.sure = terms_penalise(terms, version->score, weighing.days_sure);
+    if (!weighing.doubt || version->on_doubt != DECISION_REJECT)
+        weighing.hoped = terms_penalise(terms, version->score, weighing.days_hoped);
+    return weighing;
+}
+
+gboolean weighing_awaits(const Weighing *weighing, Decision decision)
+{
+    if (!decision_is_on_time(decision))
+        return weighing->doubt && weighing->version->on_doubt == DECISION_NONE;
+    return weighing->days_hoped < weighing->days_sure;
+}
+
+/* Of equal scores, real work comes before none, then the more punctual, then the newer. */
+static gboolean wins_tie(const Weighing *challenger, const Weighing *best)
+{
+    const Version *a = challenger->version, *b = best->version;
+    if (has_work(a) != has_work(b))
+        return has_work(a);
+    if (has_work(a) && a->score == b->score && challenger->days_sure != best->days_sure)
+        return challenger->days_sure < best->days_sure;
+    return a->tick > b->tick;
+}
+
+typedef struct {
+    Weighing sure, hoped; /* the best of the graded versions, by each measure */
+    Weighing ungraded;    /* the most punctual of the others */
+} Contest;
+
+static Contest compare_versions(const Terms *terms, const Version *versions, guint count)
+{
+    Contest best = {0};
+    for (guint i = 0; i < count; i++) {
+        Weighing next = policy_weigh(terms, versions, count, i);
+        if (next.version->verdict == VERDICT_GRADER_ERROR) {
+            if (!best.ungraded.version || next.days_hoped <= best.ungraded.days_hoped)
+                best.ungraded = next;
+            continue;
+        }
+        if (!best.sure.version || next.sure > best.sure.sure ||
+            (next.sure == best.sure.sure && wins_tie(&next, &best.sure)))
+            best.sure = next;
+        if (!best.hoped.version || next.hoped > best.hoped.hoped ||
+            (next.hoped == best.hoped.hoped && wins_tie(&next, &best.hoped)))
+            best.hoped = next;
+    }
+    return best;
+}
+
+static const char *keep(GStringChunk *strings, const char *text)
+{
+    return text ? g_string_chunk_insert_const(strings, text) : NULL;
+}
+
+static ExerciseGrade grade_of_version(const Version *version, GStringChunk *strings)
+{
+    return (ExerciseGrade){
+        .grade.max_score = version->max_score,
+        .raw_score = version->score,
+        .verdict = version->verdict,
+        .not_started = version->not_started,
+        .commit = keep(strings, version->revision),
+        .first_seen = version->seen,
+        .content = keep(strings, version->content),
+        .result = keep(strings, version->result),
+    };
+}
+
+static ExerciseGrade grade_as_final(const Terms *terms, const Weighing *best, GStringChunk *strings)
+{
+    ExerciseGrade grade = grade_of_version(best->version, strings);
+    grade.grade.score = best->sure;
+    grade.days_late = has_work(best->version) ? best->days_sure : 0;
+    if (best->doubt && best->version->on_doubt == DECISION_REJECT) {
+        grade.grade.remark = "not accepted";
+    } else if (grade.days_late > 0) {
+        g_autofree char *lost = text_score(assignment_penalty(terms->assignment, grade.days_late));
+        g_autofree char *remark = g_strdup_printf("%d day%s late, -%s%%", grade.days_late,
+                                                  text_plural(grade.days_late), lost);
+        grade.grade.remark = keep(strings, remark);
+    }
+    return grade;
+}
+
+static ExerciseGrade grade_as_held(const Weighing *best, GStringChunk *strings)
+{
+    ExerciseGrade grade = grade_of_version(best->version, strings);
+    grade.grade.state = GRADE_HELD;
+    grade.grade.score = best->hoped;
+    grade.days_late = best->days_hoped;
+    if (weighing_awaits(best, DECISION_ACCEPT))
+        grade.grade.remark = keep(strings, best->doubt);
+    else if (best->days_hoped == 0)
+        grade.grade.remark = "first seen after the deadline, but it may have been on time";
+    else
+        grade.grade.remark = "late, but perhaps by less than when it was first seen";
+    return grade;
+}
+
+static ExerciseGrade grade_work(const Terms *terms, const Version *versions, guint count,
+                                GStringChunk *strings)
+{
+    if (count == 0)
+        return (ExerciseGrade){{GRADE_UNGRADED, .remark = "no work has been collected"},
+                               .verdict = VERDICT_GRADER_ERROR};
+    Contest best = compare_versions(terms, versions, count);
+    if (best.ungraded.version &&
+        (!best.sure.version || terms_penalise(terms, best.sure.version->max_score,
+                                              best.ungraded.days_hoped) > best.sure.sure)) {
+        ExerciseGrade grade = grade_of_version(best.ungraded.version, strings);
+        grade.grade.state = GRADE_UNGRADED;
+        grade.grade.remark = grade.result ? "the grader failed" : "collected, but not graded yet";
+        return grade;
+    }
+    return best.hoped.hoped > best.sure.sure ? grade_as_held(&best.hoped, strings)
+                                             : grade_as_final(terms, &best.sure, strings);
+}
+
+static const Adjustment *ruling_on(const Policy *policy, const StudentGrades *student,
+                                   const Assignment *assignment, const char *exercise)
+{
+    return adjustments_ruling(policy->adjustments, student->owner, student->id, assignment,
+                              exercise);
+}
+
+static void apply_ruling(Grade *grade, const Adjustment *ruling)
+{
+    gboolean excused = ruling->type == ADJUST_EXCUSAL;
+    grade->state = excused ? GRADE_EXCUSED : GRADE_FINAL;
+    grade->score = ruling->score;
+    grade->remark = excused ? "excused" : "set by a TA";
+}
+
+ExerciseGrade policy_grade_exercise(const Policy *policy, const StudentGrades *student,
+                                    const char *exercise, const GArray *versions,
+                                    GStringChunk *strings)
+{
+    Terms terms = policy_terms(policy, student->owner, exercise);
+    guint count;
+    const Version *first = versions_of(versions, exercise, &count);
+    ExerciseGrade grade = grade_work(&terms, first, count, strings);
+    grade.due = terms.due;
+    const Adjustment *whole =
+        terms.assignment ? ruling_on(policy, student, terms.assignment, NULL) : NULL;
+    grade.ruling = whole && whole->type == ADJUST_EXCUSAL
+                       ? whole
+                       : ruling_on(policy, student, terms.assignment, exercise);
+    if (grade.ruling)
+        apply_ruling(&grade.grade, grade.ruling);
+    grade.overridden = grade.ruling && grade.ruling->type == ADJUST_OVERRIDE;
+    return grade;
+}
+
+/* A sum is no more settled than its least settled part. */
+static void add_part(Grade *sum, const Grade *part, double weight)
+{
+    if (part->state == GRADE_EXCUSED)
+        return;
+    if (sum->state == GRADE_EXCUSED || part->state > sum->state) {
+        sum->state = part->state;
+        sum->remark = part->state == GRADE_FINAL ? NULL : part->remark;
+    }
+    sum->score = score_round(sum->score + weight * part->score);
+    sum->max_score = score_round(sum->max_score + weight * part->max_score);
+}
+
+Grade policy_total(const ClassGrades *grades, const StudentGrades *student)
+{
+    Grade sum = {GRADE_EXCUSED, .remark = "excused"};
+    for (guint i = 0; i < grades->exercise_count; i++)
+        add_part(&sum, &student->exercises[i].grade, 1);
+    return sum;
+}
+
+double policy_assignment_max(const ClassGrades *grades, guint assignment)
+{
+    const Assignment *terms = grades->assignments[assignment].terms;
+    double sum = 0;
+    for (guint i = 0; i < grades->exercise_count; i++)
+        if (grades->exercises[i].assignment == (int)assignment)
+            sum +=
+                assignment_weight(terms, grades->exercises[i].id) * grades->exercises[i].max_score;
+    return terms && terms->points > 0 ? terms->points : score_round(sum);
+}
+
+Grade policy_weighted_sum(const ClassGrades *grades, const StudentGrades *student, guint assignment)
+{
+    static const Grade unseen = {GRADE_HELD, .remark = "not collected since it fell due"};
+    static const Grade partial = {GRADE_UNGRADED, .remark = "some of its exercises were left out"};
+    const Assignment *terms = grades->assignments[assignment].terms;
+    Grade sum = {GRADE_EXCUSED, .remark = "excused"};
+    guint parts = 0;
+    for (guint i = 0; i < grades->exercise_count; i++) {
+        const ExerciseGrade *part = &student->exercises[i];
+        if (grades->exercises[i].assignment != (int)assignment)
+            continue;
+        parts++;
+        add_part(&sum, &part->grade, assignment_weight(terms, grades->exercises[i].id));
+        if (!part->ruling && part->due > student->collected &&
+            part->grade.score < part->grade.max_score)
+            add_part(&sum, &unseen, 0);
+    }
+    if (terms && parts < g_strv_length(terms->exercises))
+        add_part(&sum, &partial, 0);
+    return sum;
+}
+
+static gboolean is_still_running(const ClassGrades *grades, const StudentGrades *student,
+                                 guint assignment)
+{
+    for (guint i = 0; i < grades->exercise_count; i++) {
+        gint64 due = student->exercises[i].due;
+        if (grades->exercises[i].assignment == (int)assignment && due &&
+            grades->policy->now <= due + grades->assignments[assignment].terms->grace)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+Grade policy_grade_assignment(const ClassGrades *grades, const StudentGrades *student,
+                              guint assignment)
+{
+    const AssignmentColumn *column = &grades->assignments[assignment];
+    Grade sum = policy_weighted_sum(grades, student, assignment);
+    /* What is not excused stands for the whole. */
+    if (sum.max_score > 0)
+        sum.score = score_round(sum.score * column->max_score / sum.max_score);
+    sum.max_score = column->max_score;
+    const Adjustment *ruling =
+        column->terms ? ruling_on(grades->policy, student, column->terms, NULL) : NULL;
+    if (ruling)
+        apply_ruling(&sum, ruling);
+    if (is_still_running(grades, student, assignment) && grade_has_score(&sum)) {
+        sum.state = GRADE_NOT_DUE;
+        sum.remark = "not due yet";
+    }
+    return sum;
+}
+
+gboolean policy_shows_hidden(const Policy *policy, const Assignment *assignment)
+{
+    if (!assignment || assignment->show_hidden == SHOW_HIDDEN_NEVER)
+        return FALSE;
+    Terms last = {assignment, NULL, g_date_time_to_unix(assignment->due),
+                  policy->syllabus->timezone};
+    for (guint i = 0; i < policy->adjustments->all->len; i++) {
+        const Adjustment *entry = policy->adjustments->all->pdata[i];
+        if (entry->type == ADJUST_EXTENSION && entry->assignment == assignment)
+            last.due = MAX(last.due, entry->until);
+    }
+    int days =
+        assignment->show_hidden == SHOW_HIDDEN_AFTER_DUE ? 0 : (int)assignment->penalties->len;
+    return policy->now > terms_deadline(&last, days);
+}

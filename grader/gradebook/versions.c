@@ -1,0 +1,161 @@
+#include "gradebook/versions.h"
+
+const char *const decision_names[] = {"none",   "trust-dates", "first-seen",
+                                      "accept", "reject",      NULL};
+
+GArray *collections_load(Gradebook *book, const char *owner, GStringChunk *strings)
+{
+    GArray *collections = g_array_new(FALSE, FALSE, sizeof(Collection));
+    g_autoptr(Query) query =
+        gradebook_query(book,
+                        "SELECT tick, first, last, place, revision, found, sought FROM collections "
+                        "WHERE owner = ? ORDER BY first, tick",
+                        "t", owner);
+    while (query_next(query)) {
+        Collection collection;
+        collection.tick = query_integer(query);
+        collection.first = query_integer(query);
+        collection.last = query_integer(query);
+        collection.place = query_keep_text(query, strings);
+        collection.revision = query_keep_text(query, strings);
+        collection.found = query_keep_text(query, strings);
+        collection.sought = query_keep_text(query, strings);
+        g_array_append_val(collections, collection);
+    }
+    return collections;
+}
+
+void collections_store(Gradebook *book, const char *owner, const Collection *collection)
+{
+    gradebook_run(book,
+                  "INSERT INTO collections VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
+                  "ON CONFLICT (owner, tick) DO UPDATE SET last = max(last, excluded.last)",
+                  "tllltttt", owner, collection->tick, collection->first, collection->last,
+                  collection->place, collection->revision, collection->found, collection->sought);
+}
+
+/* A date counts only in the collection that first saw the content, so that rewriting history
+ * afterwards changes nothing. */
+#define KEEP_EARLIEST_SIGHTING                                                                     \
+    " ON CONFLICT (owner, exercise, content) DO UPDATE SET"                                        \
+    " absent = iif(excluded.seen < seen, excluded.absent, absent),"                                \
+    " revision = iif((excluded.seen, excluded.dated) < (seen, dated), excluded.revision, "         \
+    "revision),"                                                                                   \
+    " dated = iif((excluded.seen, excluded.dated) < (seen, dated), excluded.dated, dated),"        \
+    " seen = min(seen, excluded.seen),"                                                            \
+    " lms_time = iif(excluded.lms_time BETWEEN 1 AND lms_time OR NOT lms_time,"                    \
+    "     excluded.lms_time, lms_time),"                                                           \
+    " timing = iif(excluded.timing BETWEEN 1 AND timing OR NOT timing, excluded.timing, timing),"  \
+    " place = iif(excluded.tick > tick, excluded.place, place),"                                   \
+    " result = iif(excluded.tick >= tick, ifnull(excluded.result, result),"                        \
+    "     ifnull(result, excluded.result)),"                                                       \
+    " tick = max(tick, excluded.tick)"
+G_STATIC_ASSERT(LMS_SILENT == 0 && LMS_ON_TIME == 1 && LMS_LATE == 2);
+
+void versions_store(Gradebook *book, const char *owner, const Version *version,
+                    const FileSet *files)
+{
+    gradebook_run(book,
+                  "INSERT INTO versions SELECT ?1, ?2, ?3, shape, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
+                  "?11, ?12, NULL FROM exercises WHERE id = ?2" KEEP_EARLIEST_SIGHTING,
+                  "ttttttllllil", owner, version->exercise, version->content, version->absence,
+                  version->place, version->revision, version->absent, version->seen, version->dated,
+                  version->lms_time, version->timing, version->tick);
+    for (guint i = 0; files && i < files->len; i++) {
+        const File *file = fileset_at(files, i);
+        gradebook_run(book, "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?, ?)", "tittf",
+                      version->content, i, file->name, file->path, file);
+    }
+}
+
+void versions_merge(Gradebook *book)
+{
+    gradebook_run(book, "INSERT OR IGNORE INTO files SELECT * FROM other.files", "");
+    gradebook_run(
+        book, "INSERT INTO versions SELECT * FROM other.versions WHERE 1" KEEP_EARLIEST_SIGHTING,
+        "");
+}
+
+static Version read_version(Query *query, GStringChunk *strings)
+{
+    Version version;
+    version.exercise = query_keep_text(query, strings);
+    version.content = query_keep_text(query, strings);
+    version.absence = query_keep_text(query, strings);
+    version.place = query_keep_text(query, strings);
+    version.revision = query_keep_text(query, strings);
+    version.absent = query_integer(query);
+    version.seen = query_integer(query);
+    version.dated = query_integer(query);
+    version.lms_time = query_integer(query);
+    version.timing = query_integer(query);
+    version.tick = query_integer(query);
+    version.result = query_keep_text(query, strings);
+    version.verdict = verdict_from_name(query_text(query));
+    version.score = query_number(query);
+    version.max_score = query_number(query);
+    version.not_started = query_integer(query) != 0;
+    version.remark = query_keep_text(query, strings);
+    version.on_time = query_integer(query);
+    version.on_doubt = query_integer(query);
+    return version;
+}
+
+#define LATEST_DECISION(first, second)                                                             \
+    "(SELECT decision FROM settlements s WHERE (s.owner, s.exercise, s.content) = "                \
+    "(v.owner, v.exercise, v.content) AND decision IN (" first ", " second                         \
+    ") ORDER BY s.tick DESC)"
+
+GArray *versions_load(Gradebook *book, const char *owner, GStringChunk *strings)
+{
+    GArray *versions = g_array_new(FALSE, FALSE, sizeof(Version));
+    g_autoptr(Query) query = gradebook_query(
+        book,
+        "SELECT exercise, content, absence, place, revision, absent, seen, dated, lms_time, timing,"
+        " tick, key, verdict, score, max_score, not_started, remark," //
+        LATEST_DECISION("?2", "?3") "," LATEST_DECISION("?4", "?5")   //
+        " FROM versions v CROSS JOIN exercises e ON e.id = exercise AND e.shape = v.shape"
+        " LEFT JOIN results ON key = result WHERE owner = ?1 ORDER BY exercise, seen, dated, tick",
+        "tiiii", owner, DECISION_TRUST_DATES, DECISION_FIRST_SEEN, DECISION_ACCEPT,
+        DECISION_REJECT);
+    while (query_next(query)) {
+        Version version = read_version(query, strings);
+        g_array_append_val(versions, version);
+    }
+    return versions;
+}
+
+const Version *versions_of(const GArray *versions, const char *exercise, guint *count)
+{
+    const Version *first = NULL;
+    *count = 0;
+    for (guint i = 0; i < versions->len; i++) {
+        const Version *version = &g_array_index(versions, Version, i);
+        if (g_str_equal(version->exercise, exercise) && (*count)++ == 0)
+            first = version;
+    }
+    return first;
+}
+
+FileSet *versions_read_files(Gradebook *book, const char *content)
+{
+    FileSet *files = fileset_new();
+    g_autoptr(Query) query = gradebook_query(
+        book, "SELECT name, path, body FROM files WHERE content = ? ORDER BY position", "t",
+        content);
+    while (query_next(query)) {
+        const char *name = query_text(query);
+        const char *path = query_text(query);
+        gsize size;
+        const char *body = query_bytes(query, &size);
+        fileset_add(files, name, path, body, (gssize)size);
+    }
+    return files;
+}
+
+void versions_settle(Gradebook *book, const char *owner, const Version *version, Decision decision,
+                     const char *by, const char *why)
+{
+    gradebook_run(book, "INSERT INTO settlements VALUES (?, ?, ?, ?, ?, ?, ?)", "tttlitt", owner,
+                  version->exercise, version->content, g_get_real_time(), decision, by, why);
+}

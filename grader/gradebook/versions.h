@@ -1,0 +1,69 @@
+/* The record of what was found when: collections, and each version of an exercise that they found.
+ * Nothing here is ever removed, so neither a force-push nor a lost mirror takes work away. */
+#pragma once
+
+#include "base/fileset.h"
+#include "gradebook/gradebook.h"
+#include "result/verdict.h"
+#include "submission/roster.h"
+
+/* A run of collections that found the same. The fields are described in assets/schema.sql. */
+typedef struct {
+    gint64 tick, first, last;
+    const char *place, *revision, *found, *sought;
+} Collection;
+
+/* An array of Collection, oldest first, with their text in `strings`. */
+GArray *collections_load(Gradebook *book, const char *owner, GStringChunk *strings);
+/* One with the tick of a stored one only moves its `last`. */
+void collections_store(Gradebook *book, const char *owner, const Collection *collection);
+
+/* Stored as numbers. */
+typedef enum {
+    DECISION_NONE,
+    DECISION_TRUST_DATES,
+    DECISION_FIRST_SEEN,
+    DECISION_ACCEPT,
+    DECISION_REJECT
+} Decision;
+/* Indexed by Decision, and NULL-terminated. */
+extern const char *const decision_names[];
+
+static inline gboolean decision_is_on_time(Decision decision)
+{
+    return decision == DECISION_TRUST_DATES || decision == DECISION_FIRST_SEEN;
+}
+
+typedef struct {
+    const char *exercise, *content;
+    const char *absence; /* why there are no files, or NULL */
+    const char *place, *revision;
+    gint64 absent, seen; /* it arrived between these two collections */
+    gint64 dated, lms_time;
+    LmsTiming timing;
+    gint64 tick;
+
+    /* Only versions_load gives the rest. */
+    const char *result; /* its key; NULL until it has been graded */
+    Verdict verdict;    /* grader-error until then */
+    double score, max_score;
+    gboolean not_started;
+    const char *remark; /* why the result is held, or how the grader failed */
+    Decision on_time, on_doubt;
+} Version;
+
+/* Each version that is stored again keeps its earliest sighting. `files` may be NULL. */
+void versions_store(Gradebook *book, const char *owner, const Version *version,
+                    const FileSet *files);
+/* The same for every version in the attached gradebook `other`. */
+void versions_merge(Gradebook *book);
+/* An array of the owner's Versions that have the files that their exercises now ask for: by
+ * exercise, then oldest first. Their text is in `strings`. */
+GArray *versions_load(Gradebook *book, const char *owner, GStringChunk *strings);
+/* The part of such an array that is one exercise's. */
+const Version *versions_of(const GArray *versions, const char *exercise, guint *count);
+
+/* New; empty for a version with no files. */
+FileSet *versions_read_files(Gradebook *book, const char *content);
+void versions_settle(Gradebook *book, const char *owner, const Version *version, Decision decision,
+                     const char *by, const char *why);
