@@ -73,8 +73,11 @@ static void fail_unreadable(const Spec *node, const char *path, const GError *er
 const File *exercise_read_input(Exercise *exercise, const Spec *node)
 {
     const char *name = spec_text(node, NULL);
-    if (!name)
-        return NULL;
+    return name ? exercise_read_named(exercise, node, name) : NULL;
+}
+
+const File *exercise_read_named(Exercise *exercise, const Spec *node, const char *name)
+{
     const File *file = fileset_find(exercise->inputs, name);
     if (file)
         return file;
@@ -112,23 +115,35 @@ FileSet *exercise_read_solution(const Exercise *exercise, const char *folder, GE
     return g_steal_pointer(&files);
 }
 
+const File *exercise_read_reference_of(Exercise *exercise, const Spec *node, const char *id,
+                                       const char *name)
+{
+    g_autofree char *relative = g_build_filename("../../reference", id, name, NULL);
+    g_autofree char *path = g_canonicalize_filename(relative, exercise->folder);
+    g_autoptr(GError) error = NULL;
+    File *file = disk_read(exercise->inputs, relative, path, EXERCISE_MOST_FILE_BYTES, &error);
+    if (!file) {
+        spec_fail(node, "the reference solution is missing: %s", error->message);
+        return NULL;
+    }
+    g_free(file->path);
+    file->path = g_build_filename(id, name, NULL);
+    return file;
+}
+
 FileSet *exercise_read_reference(Exercise *exercise)
 {
     if (exercise->course->is_handout || exercise->spec->error)
         return NULL;
-    g_autoptr(GError) error = NULL;
-    FileSet *files = exercise_read_solution(exercise, exercise->reference_folder, &error);
-    if (!files) {
-        spec_fail(spec_get(exercise->spec->root, "files"), "the reference solution is missing: %s",
-                  error->message);
-        return NULL;
+    g_autoptr(FileSet) files = fileset_new();
+    for (GStrv name = exercise->files; *name; name++) {
+        const File *file = exercise_read_reference_of(
+            exercise, spec_get(exercise->spec->root, "files"), exercise->id, *name);
+        if (!file)
+            return NULL;
+        fileset_add(files, *name, file->path, file->text, (gssize)file->size);
     }
-    for (guint i = 0; i < files->len; i++) {
-        const File *file = fileset_at(files, i);
-        g_autofree char *name = g_build_filename("../../reference", file->path, NULL);
-        fileset_add(exercise->inputs, name, file->path, file->text, (gssize)file->size);
-    }
-    return files;
+    return g_steal_pointer(&files);
 }
 
 gboolean exercise_prepare(Exercise *exercise, GError **error)
@@ -210,6 +225,7 @@ Exercise *exercise_load(const Course *course, const char *id, const Kind *const 
     exercise->folder = g_build_filename(course->root, "exercises", id, NULL);
     exercise->reference_folder = g_build_filename(course->root, "reference", id, NULL);
     exercise->inputs = fileset_new();
+    exercise->borrowed = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = g_build_filename(exercise->folder, "exercise.yaml", NULL);
     exercise->spec = spec_load(path, error);
     if (!exercise->spec)
@@ -235,6 +251,7 @@ void exercise_free(Exercise *exercise)
     g_free(exercise->reference_folder);
     g_strfreev(exercise->files);
     g_ptr_array_unref(exercise->inputs);
+    g_ptr_array_unref(exercise->borrowed);
     json_decref(exercise->recorded);
     spec_free(exercise->spec);
     g_free(exercise);

@@ -18,6 +18,7 @@ struct Exercise {
     char *folder, *reference_folder;
     SpecDocument *spec;
     GStrv files;         /* what the student hands in */
+    GPtrArray *borrowed; /* of "ID/FILE": the student's files of other exercises that it needs */
     FileSet *inputs;     /* every file that the kind has read through this header */
     json_t *recorded;    /* in a handout, what the kind's `record` gave; else NULL */
     gboolean supervised; /* stays out of the handout */
@@ -43,6 +44,11 @@ const Spec *exercise_read_rows(const Exercise *exercise, const char *key);
 void exercise_read_files(Exercise *exercise);
 /* The file that `node` names, relative to the exercise's folder and within exercises/; or NULL. */
 const File *exercise_read_input(Exercise *exercise, const Spec *node);
+/* The same for a name that follows from `node`. */
+const File *exercise_read_named(Exercise *exercise, const Spec *node, const char *name);
+/* The reference's copy of another exercise's file, with "ID/NAME" as its path; or NULL. */
+const File *exercise_read_reference_of(Exercise *exercise, const Spec *node, const char *id,
+                                       const char *name);
 /* The reference's copy of each of exercise->files, as a new set; NULL in a handout. */
 FileSet *exercise_read_reference(Exercise *exercise);
 

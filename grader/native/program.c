@@ -20,6 +20,7 @@ typedef struct {
     GHashTable *by_teacher; /* names that the teacher's code defines */
     GHashTable *by_student; /* and the student's, for itself or not */
     GHashTable *tentative;  /* variables that either side leaves for the linker to merge */
+    char aside[32];         /* the prefix for this object's main, since each may have one */
 } Names;
 
 static gboolean is_shared(const Names *names, const char *name)
@@ -46,6 +47,8 @@ static const char *rename_for_student(const Symbol *symbol, gpointer data)
     const Names *names = data;
     if (symbol->role == SYMBOL_LOCAL)
         return NULL;
+    if (strcmp(symbol->name, "main") == 0 && !is_shared(names, "main"))
+        return names->aside;
     if (g_hash_table_contains(names->by_student, symbol->name))
         return is_shared(names, symbol->name) ? NULL : PRIVATE_PREFIX;
     if (names->job->counts_work && g_strv_contains(WORDS(COUNTED_NAMES), symbol->name))
@@ -81,6 +84,7 @@ static Scratch *lay_out(const LinkJob *job, FileSet *files, GError **error)
     g_autoptr(Scratch) folder = tool_folder_new(files, error);
     for (guint i = 0; folder && i < files->len; i++) {
         g_autofree char *path = g_build_filename(folder, fileset_at(files, i)->name, NULL);
+        g_snprintf(names.aside, sizeof names.aside, "aside%u.", i);
         if (!symbols_rename(path, i < student_count ? rename_for_student : rename_for_teacher,
                             &names, error))
             return NULL;

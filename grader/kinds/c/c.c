@@ -1,0 +1,177 @@
+/* `kind: c`: the student's files are compiled once, linked with each driver, and run once for each
+ * input. key.c holds what the reference showed, and each test's mode judges against it. */
+#include "kinds/c/c.h"
+
+#include "base/text.h"
+#include "kinds/c/key.h"
+#include "kinds/c/mode.h"
+#include "kinds/c/rules.h"
+#include "native/build_error.h"
+#include "native/toolchain.h"
+
+/* A test's rows among the result's. */
+typedef struct {
+    guint first, end;
+} Span;
+
+static void load(Exercise *exercise, const Spec *spec)
+{
+    exercise->data = c_exercise_read(exercise, spec);
+}
+
+static void unload(gpointer data)
+{
+    c_exercise_free(data);
+}
+
+static gboolean prepare(Exercise *exercise, GError **error)
+{
+    return subject_admit(exercise->course, NULL, error) && key_prepare(exercise->data, error);
+}
+
+static void outline_test(const CExercise *c, const CTest *test, ExerciseResult *result)
+{
+    if (mode_of(test)->outline)
+        mode_of(test)->outline(test, key_of_test(c, test), result);
+    else
+        exercise_result_add(result, test->row.name, test->row.points, test->row.hidden);
+}
+
+static void outline(const Exercise *exercise, ExerciseResult *result)
+{
+    const CExercise *c = exercise->data;
+    for (guint i = 0; i < c->tests->len; i++)
+        outline_test(c, c->tests->pdata[i], result);
+}
+
+static Span *find_spans(const CExercise *c)
+{
+    Span *spans = g_new(Span, c->tests->len);
+    g_autoptr(ExerciseResult) counted = exercise_result_new("", "");
+    for (guint i = 0; i < c->tests->len; i++) {
+        spans[i].first = counted->tests->len;
+        outline_test(c, c->tests->pdata[i], counted);
+        spans[i].end = counted->tests->len;
+    }
+    return spans;
+}
+
+static const TestResult *first_failure(TestResult **rows, Span span)
+{
+    for (guint i = span.first; i < span.end; i++)
+        if (rows[i]->verdict != VERDICT_PASSED)
+            return rows[i];
+    return NULL;
+}
+
+static gboolean grade_test(CExercise *c, Subject *subject, guint index, const Span *spans,
+                           TestResult **rows, GError **error)
+{
+    const CTest *test = c->tests->pdata[index];
+    Trial trial = {c, test, subject, subject_build(subject, test->drivers, NULL, error),
+                   key_of_test(c, test)};
+    if (!trial.build)
+        return FALSE;
+    const TestResult *blocker = test->needs < 0 ? NULL : first_failure(rows, spans[test->needs]);
+    if (!trial.build->failure && !blocker &&
+        !mode_of(test)->grade(&trial, rows + spans[index].first, error))
+        return FALSE;
+    for (guint i = spans[index].first; i < spans[index].end; i++) {
+        if (trial.build->failure) {
+            test_result_copy_failure(rows[i], trial.build->failure);
+        } else if (blocker) {
+            const char *needed = ((const CTest *)c->tests->pdata[test->needs])->row.name;
+            test_result_fail(rows[i], blocker->verdict,
+                             "This test was not run, because the test \"%s\" must pass first.",
+                             needed);
+            test_result_set_cause(rows[i], "needs %s", needed);
+        } else if (rows[i]->verdict != VERDICT_PASSED && rows[i]->verdict != VERDICT_BUILD_ERROR) {
+            rows[i]->hint = g_strdup(test->row.hint);
+        }
+    }
+    return TRUE;
+}
+
+/* A small test cannot show whether code recurses, so it follows a larger one that shows it does
+ * not. A visible test never follows a hidden one, or a handout would disagree. */
+static void spread_missing_recursion(const CExercise *c, const Span *spans, TestResult **rows)
+{
+    for (guint found = 0; found < spans[c->tests->len - 1].end; found++) {
+        const TestResult *failure = rows[found];
+        if (!failure->cause || !g_str_has_prefix(failure->cause, CAUSE_NOT_RECURSIVE))
+            continue;
+        for (guint i = 0; i < c->tests->len; i++) {
+            const CTest *test = c->tests->pdata[i];
+            if ((failure->hidden && !test->row.hidden) ||
+                !g_ptr_array_find_with_equal_func(test->rules.recursive,
+                                                  failure->cause + strlen(CAUSE_NOT_RECURSIVE),
+                                                  g_str_equal, NULL))
+                continue;
+            for (guint row = spans[i].first; row < spans[i].end; row++) {
+                if (rows[row]->verdict != VERDICT_PASSED)
+                    continue;
+                test_result_copy_failure(rows[row], failure);
+                rows[row]->score = rows[row]->max_score * c->part_credit[VERDICT_RULE_BROKEN];
+            }
+        }
+    }
+}
+
+static void add_notes(const Exercise *exercise, const Subject *subject, ExerciseResult *result)
+{
+    for (guint i = 0; i < exercise->borrowed->len; i++)
+        exercise_result_note(result,
+                             "This ran with your own %s. The TA's run uses the reference's, so a "
+                             "fault there will not cost you here.",
+                             (const char *)exercise->borrowed->pdata[i]);
+    if (exercise_result_verdict(result) == VERDICT_PASSED || subject->failure)
+        return;
+    g_auto(GStrv) warnings = build_error_warnings(subject->sources, subject->messages->str);
+    for (GStrv warning = warnings; *warning; warning++)
+        exercise_result_note(result, "%s", *warning);
+}
+
+static gboolean grade(const Exercise *exercise, const Attempt *attempt, ExerciseResult *result,
+                      GError **error)
+{
+    CExercise *c = exercise->data;
+    if (c->tests->len == 0)
+        return TRUE;
+    if (!subject_admit(exercise->course, attempt, error))
+        return FALSE;
+    g_autoptr(Subject) subject = subject_for(c, attempt->files, FALSE, error);
+    if (!subject)
+        return FALSE;
+    g_autofree Span *spans = find_spans(c);
+    TestResult **rows = (TestResult **)result->tests->pdata;
+    for (guint i = 0; i < c->tests->len; i++)
+        if (!grade_test(c, subject, i, spans, rows, error))
+            return FALSE;
+    spread_missing_recursion(c, spans, rows);
+    add_notes(exercise, subject, result);
+    return TRUE;
+}
+
+gboolean c_fingerprint(const Exercise *exercise G_GNUC_UNUSED, const Attempt *attempt G_GNUC_UNUSED,
+                       Digest *digest, GError **error)
+{
+    return toolchain_digest(digest, error);
+}
+
+static json_t *record(const Exercise *exercise, GError **error G_GNUC_UNUSED)
+{
+    return key_for_handout(exercise->data);
+}
+
+const Kind c_kind = {
+    .name = "c",
+    .keys = WORDS("files", "support", "uses", "driver", "cflags", "limits", "rules", "leaks",
+                  "part_credit", "tests"),
+    .load = load,
+    .unload = unload,
+    .prepare = prepare,
+    .outline = outline,
+    .grade = grade,
+    .fingerprint = c_fingerprint,
+    .record = record,
+};

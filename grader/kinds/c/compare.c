@@ -1,0 +1,200 @@
+#include "kinds/c/compare.h"
+
+#include "base/text.h"
+#include "kinds/c/expected.h"
+
+enum {
+    MOST_SAMPLE_BYTES = 4000,
+    QUOTED_CHARACTERS = 70,
+    SHORT_INPUT_BYTES = 40,
+    LINES_BEFORE = 5,
+    STEPS_BEFORE = 9
+};
+
+static const char *const stream_nouns[STREAM_COUNT] = {"the output", "standard error",
+                                                       "the result"};
+
+typedef struct {
+    const char *start;
+    gsize length;
+} Line;
+
+/* Line `number`, from 0; its start is NULL past the end. */
+static Line line_at(const char *text, gsize size, gsize number)
+{
+    const char *end = text + size;
+    for (; text < end; number--) {
+        const char *next = memchr(text, '\n', end - text);
+        if (number == 0)
+            return (Line){text, (next ? next : end) - text};
+        text = next ? next + 1 : end;
+    }
+    return (Line){NULL, 0};
+}
+
+static gsize count_line_ends(const char *text, gsize size)
+{
+    gsize count = 0;
+    for (gsize i = 0; i < size; i++)
+        count += text[i] == '\n';
+    return count;
+}
+
+/* The first line that differs, from 0, and the column at which it does. */
+static gsize first_difference(const GString *a, const GString *b, gsize *column)
+{
+    gsize at = 0, start = 0, line = 0;
+    for (; at <= a->len && at <= b->len; at++) {
+        char in_a = at < a->len ? a->str[at] : '\n', in_b = at < b->len ? b->str[at] : '\n';
+        if (in_a != in_b)
+            break;
+        if (in_a == '\n' && a->len > 0 && b->len > 0) {
+            line++;
+            start = at + 1;
+        }
+    }
+    *column = at - start;
+    return line;
+}
+
+/* A long line is shown from a little before the difference. */
+static char *quote_line(Line line, gsize column)
+{
+    if (!line.start)
+        return g_strdup("nothing");
+    gsize skipped = column > QUOTED_CHARACTERS - 10 ? MIN(column - 20, line.length) : 0;
+    while (skipped > 0 && (line.start[skipped] & 0xC0) == 0x80)
+        skipped--;
+    g_autofree char *quoted =
+        text_quote(line.start + skipped, (gssize)(line.length - skipped), QUOTED_CHARACTERS);
+    return g_strconcat(skipped ? "..." : "", quoted, NULL);
+}
+
+char *compare_sample(const char *text, gsize size)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)MIN(size, MOST_SAMPLE_BYTES));
+    return g_strconcat(valid, size > MOST_SAMPLE_BYTES ? "\n..." : "", NULL);
+}
+
+static char *sample_around(const GString *text, gsize line)
+{
+    Line first = line_at(text->str, text->len, line > LINES_BEFORE ? line - LINES_BEFORE : 0);
+    if (!first.start)
+        return g_strdup("");
+    g_autofree char *sample = compare_sample(first.start, text->str + text->len - first.start);
+    return g_strconcat(first.start > text->str ? "...\n" : "", sample, NULL);
+}
+
+static char *without_spaces(Line line)
+{
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; i < line.length; i++)
+        if (!g_ascii_isspace(line.start[i]))
+            g_string_append_c(text, line.start[i]);
+    return g_string_free(text, FALSE);
+}
+
+static const char *remark_on(Line expected, Line actual)
+{
+    if (!expected.start || !actual.start)
+        return "";
+    g_autofree char *wanted = without_spaces(expected), *got = without_spaces(actual);
+    if (strcmp(wanted, got) == 0)
+        return " Only the spaces differ.";
+    if (g_ascii_strcasecmp(wanted, got) == 0)
+        return " Letter case counts.";
+    if (g_regex_match_simple("-1094795586|-16843010|-4702111234474983746|-72340172838076674|"
+                             "\\xBE\\xBE|\\xFE\\xFE",
+                             got, G_REGEX_RAW, 0))
+        return " That is the value of a variable or of malloc's memory that was never set.";
+    return "";
+}
+
+static char *opening(const Comparison *comparison)
+{
+    gsize size = comparison->input_size;
+    while (size > 0 && g_ascii_isspace(comparison->input[size - 1]))
+        size--;
+    if (size == 0 || size > SHORT_INPUT_BYTES)
+        return g_strdup("Expected");
+    g_autofree char *quoted = text_quote(comparison->input, (gssize)size, SHORT_INPUT_BYTES);
+    return g_strdup_printf("For the input %s, expected", quoted);
+}
+
+static void add_cell(GString *table, Line line, int width)
+{
+    g_autofree char *text = text_printable(line.start ? line.start : "", MIN(line.length, 60));
+    g_strdelimit(text, "\t", ' ');
+    g_string_append_printf(table, "%s%*s", text, MAX(width - (int)g_utf8_strlen(text, -1), 2), "");
+}
+
+/* Where each line of input gives one line of output, the two are shown side by side. */
+static char *tabulate_steps(const Comparison *comparison, const GString *expected,
+                            const GString *actual, gsize failing)
+{
+    GString *table = g_string_new("  step  input               expected            got\n");
+    gsize first = failing > STEPS_BEFORE ? failing - STEPS_BEFORE : 0;
+    for (gsize step = first; step <= failing; step++) {
+        g_string_append_printf(table, "%s%5u  ", step == failing ? ">" : " ", (guint)step + 1);
+        add_cell(table, line_at(comparison->input, comparison->input_size, step), 20);
+        add_cell(table, line_at(expected->str, expected->len, step), 20);
+        add_cell(table, line_at(actual->str, actual->len, step), 0);
+        g_string_truncate(table, strlen(g_strchomp(table->str)));
+        g_string_append_c(table, '\n');
+    }
+    return g_string_free(table, FALSE);
+}
+
+gboolean compare_equal(const Comparison *comparison, const GString *expected, const GString *actual,
+                       TestResult *test)
+{
+    if (g_string_equal(expected, actual))
+        return TRUE;
+    gsize column;
+    gsize number = first_difference(expected, actual, &column);
+    Line wanted_line = line_at(expected->str, expected->len, number);
+    Line got_line = line_at(actual->str, actual->len, number);
+    g_autofree char *wanted = quote_line(wanted_line, column), *got = quote_line(got_line, column);
+    const char *remark = remark_on(wanted_line, got_line);
+    gsize steps =
+        comparison->input ? count_line_ends(comparison->input, comparison->input_size) : 0;
+    if (steps > 1 && number < steps && steps == count_line_ends(expected->str, expected->len) + 1) {
+        g_autofree char *step =
+            quote_line(line_at(comparison->input, comparison->input_size, number), 0);
+        test_result_fail(test, VERDICT_WRONG_ANSWER, "At step %u, %s, expected %s but got %s.%s",
+                         (guint)number + 1, step, wanted, got, remark);
+        test->detail = tabulate_steps(comparison, expected, actual, number);
+    } else {
+        g_autofree char *start = opening(comparison);
+        gboolean one_line = !strchr(expected->str, '\n') && !strchr(actual->str, '\n');
+        g_autofree char *where =
+            one_line ? g_strdup("as") : g_strdup_printf("on line %u of", (guint)number + 1);
+        test_result_fail(test, VERDICT_WRONG_ANSWER, "%s %s %s %s, but got %s.%s", start, wanted,
+                         where, stream_nouns[comparison->stream], got, remark);
+    }
+    test_result_set_cause(test, "wrong output");
+    test->expected = sample_around(expected, number);
+    test->actual = sample_around(actual, number);
+    return FALSE;
+}
+
+gboolean compare_loosely(const Comparison *comparison, const Match *match, const GString *actual,
+                         TestResult *test)
+{
+    g_autoptr(GString) part = text_normalise(match->text, match->size);
+    if (match->type == MATCH_CONTAINS
+            ? memmem(actual->str, actual->len, part->str, part->len) != NULL
+            : g_regex_match_full(match->pattern, actual->str, (gssize)actual->len, 0, 0, NULL,
+                                 NULL))
+        return TRUE;
+    g_autofree char *start = opening(comparison);
+    g_autofree char *wanted = match->type == MATCH_CONTAINS
+                                  ? text_quote(match->text, -1, 200)
+                                  : g_strdup_printf("text that matches /%s/", match->text);
+    g_autofree char *got = quote_line((Line){actual->len ? actual->str : NULL, actual->len}, 0);
+    test_result_fail(test, VERDICT_WRONG_ANSWER, "%s %s in %s, but got %s.", start, wanted,
+                     stream_nouns[comparison->stream], got);
+    test_result_set_cause(test, "wrong text in %s", stream_nouns[comparison->stream]);
+    test->actual = compare_sample(actual->str, actual->len);
+    return FALSE;
+}

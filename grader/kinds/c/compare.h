@@ -1,0 +1,19 @@
+/* Compares what a program wrote with what it should have, and says where they part. */
+#pragma once
+
+#include "kinds/c/model.h"
+
+typedef struct {
+    Stream stream;
+    const char *input; /* to show beside the output, or NULL */
+    gsize input_size;
+} Comparison;
+
+/* Both texts are normalised. Each returns TRUE, or else fails `test`. */
+gboolean compare_equal(const Comparison *comparison, const GString *expected, const GString *actual,
+                       TestResult *test);
+gboolean compare_loosely(const Comparison *comparison, const Match *match, const GString *actual,
+                         TestResult *test);
+
+/* The start of a text, short and valid enough for a result. The caller frees it. */
+char *compare_sample(const char *text, gsize size);

@@ -1,0 +1,228 @@
+#include "kinds/c/judge.h"
+
+#include <signal.h>
+
+#include "base/text.h"
+#include "kinds/c/compare.h"
+#include "kinds/c/rules.h"
+#include "native/build_error.h"
+
+Run *judge_run(const Trial *trial, const RunRequest *request, const Expected *expected,
+               GError **error)
+{
+    const Program *program = trial->build->diagnosis.program;
+    g_autoptr(Run) run = run_program(program, request, error);
+    if (!run || run->record.ending != ENDING_OUTPUT_FULL || !trial->build->reports)
+        return g_steal_pointer(&run);
+    /* Beside a driver's own channel, debug prints cost nothing, however many there are. */
+    RunRequest quiet = *request;
+    for (Stream stream = 0; stream < STREAM_REPORT; stream++)
+        if (!expected->streams[stream] && trial->test->matches[stream].type == MATCH_UNSTATED)
+            quiet.dropped_channels |= 1U << (CHANNEL_OUTPUT + stream);
+    Run *second = run_program(program, &quiet, error);
+    if (second && second->excess == SANDBOX_OUT_OF_CPU) {
+        run_free(second);
+        return g_steal_pointer(&run);
+    }
+    return second;
+}
+
+gboolean judge_ended_in_order(const Run *run, const Expected *expected)
+{
+    return run_ended_normally(run) ||
+           (run->record.ending == ENDING_SIGNAL && run->record.number == expected->signal);
+}
+
+gboolean judge_diagnose(Build *build, const RunRequest *request, const Run *run, TestResult *row,
+                        GError **error)
+{
+    static const char marker[] = "undefined symbol: ";
+    const char *symbol = strstr(run->record.text, marker);
+    if (run->record.ending != ENDING_LOAD_FAILED || !symbol)
+        return diagnose_run(&build->diagnosis, request, run, row, error);
+    build_error_undefined(row, build->diagnosis.sources,
+                          program_plain_name(symbol + strlen(marker)));
+    return TRUE;
+}
+
+gboolean judge_leaks(Build *build, const Run *run, LeakCheck check, TestResult *row)
+{
+    const HeapRecord *heap = &run->record.heap;
+    /* At a call of exit, callers still hold blocks that no global leads to. */
+    if (run->record.ending == ENDING_EXITED && (check != LEAKS_UNFREED || run->record.number != 0))
+        return TRUE;
+    const Leak *leak = check == LEAKS_UNFREED ? &heap->unfreed : &heap->lost;
+    if (check == LEAKS_UNCHECKED || leak->blocks == 0)
+        return TRUE;
+    diagnose_leak(&build->diagnosis, leak, row);
+    return FALSE;
+}
+
+static char *describe_signal(int signal)
+{
+    const char *name = sigabbrev_np(signal);
+    return signal == SIGABRT ? g_strdup("abort()") : g_strconcat("SIG", name ? name : "?", NULL);
+}
+
+/* Whether the run reached the end that the test has, as opposed to some other. */
+static gboolean judge_ending(const Trial *trial, const Run *run, const Expected *expected,
+                             TestResult *row)
+{
+    const Record *record = &run->record;
+    gboolean has_driver = trial->test->drivers->len > 0;
+    gboolean cut_short = record->student_exited && has_driver && !expected->may_exit;
+    gboolean suite_unfinished = trial->test->is_suite && record->ending != ENDING_SUITE_PASSED &&
+                                !expected->may_exit && expected->exit_status == 0;
+    if (record->ending == ENDING_SIGNAL || (!expected->signal && !cut_short && !suite_unfinished))
+        return TRUE;
+    Site site = SITE_OF(&trial->build->diagnosis, &record->backtrace);
+    g_autofree char *deed =
+        record->student_exited && site.file
+            ? g_strdup_printf("%s called exit(%d)", site.place.function, record->number)
+        : expected->signal ? g_strdup("it went on to its end")
+                           : g_strdup("the program ended");
+    if (expected->signal) {
+        g_autofree char *signal = describe_signal(expected->signal);
+        test_result_fail(row, VERDICT_WRONG_ANSWER,
+                         "Expected the program to be stopped by %s here, but %s.", signal, deed);
+        test_result_set_cause(row, "no %s", signal);
+    } else {
+        test_result_fail(row, VERDICT_WRONG_ANSWER,
+                         "Expected the test to run to its end, but %s before that. A function "
+                         "should return to its caller.",
+                         deed);
+        test_result_set_cause(row, "early exit");
+    }
+    if (record->student_exited)
+        site_locate(&site, row);
+    return FALSE;
+}
+
+static gboolean judge_streams(const Trial *trial, const RunRequest *request, const Run *run,
+                              const Expected *expected, TestResult *row)
+{
+    static const Stream order[] = {STREAM_REPORT, STREAM_OUTPUT, STREAM_ERRORS};
+    for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
+        Stream stream = order[i];
+        const Match *match = &trial->test->matches[stream];
+        if (!expected->streams[stream] && match->type == MATCH_UNSTATED)
+            continue;
+        const GString *raw = run_stream(run, stream);
+        g_autoptr(GString) actual = text_normalise(raw->str, raw->len);
+        Comparison comparison = {stream, request->input, request->input_size};
+        if (!(expected->streams[stream]
+                  ? compare_equal(&comparison, expected->streams[stream], actual, row)
+                  : compare_loosely(&comparison, match, actual, row)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean judge_status(const Trial *trial, const Run *run, const Expected *expected,
+                             TestResult *row)
+{
+    if (run->record.ending == ENDING_SIGNAL)
+        return TRUE;
+    int status = run_exit_status(run, trial->build->diagnosis.program);
+    if (status == expected->exit_status)
+        return TRUE;
+    test_result_fail(row, VERDICT_WRONG_ANSWER,
+                     "Expected the program to end with exit status %d, but it ended with %d.",
+                     expected->exit_status, status);
+    test_result_set_cause(row, "wrong exit status");
+    return FALSE;
+}
+
+gboolean judge_conduct(const Trial *trial, const Run *run, const Expected *expected,
+                       TestResult *row)
+{
+    if (!judge_ending(trial, run, expected, row) || !judge_status(trial, run, expected, row))
+        return FALSE;
+    if (rules_judge(trial, run, expected->nesting, row) &&
+        judge_leaks(trial->build, run, expected->leaks, row))
+        return TRUE;
+    row->score = row->max_score * trial->c->part_credit[row->verdict];
+    return FALSE;
+}
+
+static gboolean is_right(const Trial *trial, const RunRequest *request, const Run *run,
+                         const Expected *expected, TestResult *row)
+{
+    return judge_ending(trial, run, expected, row) &&
+           judge_streams(trial, request, run, expected, row);
+}
+
+/* Part credit for undefined behaviour needs the run that it cut short to be right in the end. */
+static gboolean credit_undefined(const Trial *trial, const RunRequest *request,
+                                 const Expected *expected, TestResult *row, GError **error)
+{
+    double share = trial->c->part_credit[VERDICT_UNDEFINED_BEHAVIOUR];
+    if (row->verdict != VERDICT_UNDEFINED_BEHAVIOUR || share == 0)
+        return TRUE;
+    RunRequest lenient = *request;
+    lenient.ignore_undefined = TRUE;
+    g_autoptr(Run) run = judge_run(trial, &lenient, expected, error);
+    g_autoptr(TestResult) ignored = test_result_new("", 0, FALSE);
+    if (run && judge_ended_in_order(run, expected) &&
+        is_right(trial, request, run, expected, ignored) &&
+        judge_status(trial, run, expected, ignored))
+        row->score = row->max_score * share;
+    return run != NULL;
+}
+
+void judge_add_context(const Trial *trial, const RunRequest *request, const Run *run,
+                       TestResult *row)
+{
+    if (row->verdict == VERDICT_BUILD_ERROR)
+        return;
+    if (request->input_size > 0)
+        row->input = compare_sample(request->input, request->input_size);
+    const GString *printed = run->output->len || !trial->build->reports ? run->output : run->report;
+    if (!row->actual && printed->len > 0 && !run_ended_normally(run) &&
+        run->record.ending != ENDING_INTERRUPTED)
+        row->actual = compare_sample(printed->str, printed->len);
+    if (run->record.opened_file) {
+        g_autofree char *message = row->message;
+        row->message =
+            g_strconcat(message,
+                        " Your code also tried to open a file, which fails here: a test's "
+                        "input comes on standard input.",
+                        NULL);
+    }
+}
+
+static gboolean decide(const Trial *trial, const RunRequest *request, const Run *run,
+                       const Expected *expected, TestResult *row, GError **error)
+{
+    if (!judge_ended_in_order(run, expected)) {
+        if (!judge_diagnose(trial->build, request, run, row, error) ||
+            !credit_undefined(trial, request, expected, row, error))
+            return FALSE;
+    } else if (is_right(trial, request, run, expected, row) &&
+               judge_conduct(trial, run, expected, row)) {
+        test_result_pass(row);
+    }
+    if (row->verdict != VERDICT_PASSED)
+        judge_add_context(trial, request, run, row);
+    return TRUE;
+}
+
+gboolean judge_outcome(const Trial *trial, const RunRequest *request, const Run *run,
+                       const json_t *recorded, TestResult *row, GError **error)
+{
+    g_auto(Expected) expected = expected_read(trial->test, recorded);
+    return decide(trial, request, run, &expected, row, error);
+}
+
+Run *judge_input(const Trial *trial, const RunRequest *request, const json_t *recorded,
+                 TestResult *row, GError **error)
+{
+    if (!recorded) {
+        error_set(error, ERROR_HOST, "the recorded results of the test \"%s\" are incomplete",
+                  trial->test->row.name);
+        return NULL;
+    }
+    g_auto(Expected) expected = expected_read(trial->test, recorded);
+    g_autoptr(Run) run = judge_run(trial, request, &expected, error);
+    return run && decide(trial, request, run, &expected, row, error) ? g_steal_pointer(&run) : NULL;
+}

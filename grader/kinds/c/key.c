@@ -1,0 +1,193 @@
+#include "kinds/c/key.h"
+
+#include "base/cache.h"
+#include "base/disk.h"
+#include "kinds/c/mode.h"
+#include "kinds/c/rules.h"
+#include "native/symbols.h"
+#include "native/toolchain.h"
+
+#define IGNORES_OUTPUT "ignores_stdout"
+
+const json_t *key_of_test(const CExercise *c, const CTest *test)
+{
+    return json_object_get(json_object_get(c->key, "tests"), test->row.name);
+}
+
+static Subject *reference_subject(CExercise *c, GError **error)
+{
+    if (!c->reference_subject)
+        c->reference_subject = subject_for(c, c->reference, TRUE, error);
+    return c->reference_subject;
+}
+
+gboolean key_reference_trial(CExercise *c, const CTest *test, Trial *trial, GError **error)
+{
+    Subject *subject = reference_subject(c, error);
+    Build *build = subject ? subject_build(subject, test->drivers, NULL, error) : NULL;
+    *trial = (Trial){c, test, subject, build, NULL};
+    return build && (!build->failure || mode_blame_reference(test, build->failure, error));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* With those of the exercises that it uses, which a handout takes from the student. */
+static gboolean find_exports(CExercise *c, json_t *exports, GError **error)
+{
+    Subject *subject = reference_subject(c, error);
+    if (!subject)
+        return FALSE;
+    g_autoptr(GHashTable) needed = symbols_new_set();
+    g_autoptr(GHashTable) defined = symbols_new_set();
+    for (guint i = 0; i < c->tests->len && !subject->failure; i++)
+        if (!subject_collect_needs(subject, ((CTest *)c->tests->pdata[i])->drivers, needed, error))
+            return FALSE;
+    g_autoptr(GPtrArray) objects = g_ptr_array_new();
+    g_ptr_array_extend(objects, subject->objects, NULL, NULL);
+    for (guint i = 0; i < c->parts.used->len; i++) {
+        GBytes *used = g_hash_table_lookup(c->parts.objects, fileset_at(c->parts.used, i)->name);
+        if (used)
+            g_ptr_array_add(objects, used);
+    }
+    for (guint i = 0; i < objects->len; i++) {
+        symbols_collect(objects->pdata[i], SYMBOL_DEFINED, defined);
+        symbols_collect(objects->pdata[i], SYMBOL_TENTATIVE, defined);
+    }
+    guint count;
+    g_autofree gpointer *names = g_hash_table_get_keys_as_array(needed, &count);
+    qsort(names, count, sizeof *names, compare_names);
+    for (guint i = 0; i < count; i++)
+        if (g_hash_table_contains(defined, names[i]))
+            json_array_append_new(exports, json_text(names[i]));
+    subject->exports = exports;
+    return TRUE;
+}
+
+void key_drop_uncompared(const json_t *model, json_t *entry)
+{
+    for (gsize i = 0; json_object_get(model, IGNORES_OUTPUT) && mode_recorded_run(entry, i); i++)
+        json_object_del((json_t *)mode_recorded_run(entry, i), stream_keys[STREAM_OUTPUT]);
+}
+
+static gboolean prints(const json_t *entry)
+{
+    for (gsize i = 0; mode_recorded_run(entry, i); i++)
+        if (json_string_length(
+                json_object_get(mode_recorded_run(entry, i), stream_keys[STREAM_OUTPUT])))
+            return TRUE;
+    return FALSE;
+}
+
+/* Beside a driver's own channel, standard output counts only if the reference ever writes there. */
+static void settle_compared_streams(CExercise *c, Build **builds)
+{
+    g_autoptr(GHashTable) printing = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < c->tests->len; i++)
+        if (!builds[i]->reports || prints(key_of_test(c, c->tests->pdata[i])))
+            g_hash_table_add(printing, builds[i]);
+    for (guint i = 0; i < c->tests->len; i++) {
+        json_t *entry = (json_t *)key_of_test(c, c->tests->pdata[i]);
+        if (!g_hash_table_contains(printing, builds[i]))
+            json_object_set_new(entry, IGNORES_OUTPUT, json_true());
+        key_drop_uncompared(entry, entry);
+    }
+}
+
+static gboolean reference_recurses(const CExercise *c, const char *function)
+{
+    for (guint i = 0; i < c->tests->len; i++) {
+        const json_t *entry = key_of_test(c, c->tests->pdata[i]);
+        for (gsize run = 0; mode_recorded_run(entry, run); run++)
+            if (rules_nesting_tells(json_object_get(mode_recorded_run(entry, run), "nesting"),
+                                    function))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* A rule that no test can break is a slip of the teacher's, such as a misspelt name. */
+static gboolean check_recursion_is_tested(const CExercise *c, GError **error)
+{
+    for (guint i = 0; i < c->tests->len; i++) {
+        const CTest *test = c->tests->pdata[i];
+        for (guint j = 0; j < test->rules.recursive->len; j++) {
+            const char *function = test->rules.recursive->pdata[j];
+            g_autofree char *message = g_strdup_printf(
+                "%s must be recursive, but in no test does the reference's recurse 4 calls deep; "
+                "check the name, or add a larger test",
+                function);
+            if (!reference_recurses(c, function))
+                return mode_blame_test(test, message, error);
+        }
+    }
+    return TRUE;
+}
+
+static gboolean run_reference(CExercise *c, GError **error)
+{
+    c->key = json_pack("{s[]s{}}", "exports", "tests");
+    if (!find_exports(c, json_object_get(c->key, "exports"), error))
+        return FALSE;
+    g_autofree Build **builds = g_new0(Build *, c->tests->len);
+    for (guint i = 0; i < c->tests->len; i++) {
+        const CTest *test = c->tests->pdata[i];
+        json_t *entry = json_object();
+        json_object_set_new(json_object_get(c->key, "tests"), test->row.name, entry);
+        Trial trial;
+        if (!key_reference_trial(c, test, &trial, error) ||
+            !mode_of(test)->record(&trial, entry, error))
+            return FALSE;
+        builds[i] = trial.build;
+    }
+    settle_compared_streams(c, builds);
+    return check_recursion_is_tested(c, error);
+}
+
+static gboolean take_recorded(CExercise *c, GError **error)
+{
+    c->key = json_incref(c->exercise->recorded);
+    for (guint i = 0; i < c->tests->len; i++) {
+        const CTest *test = c->tests->pdata[i];
+        if (test->row.hidden || !mode_recorded_run(key_of_test(c, test), 0))
+            return mode_blame_test(
+                test, "the handout has no results for this test; get a fresh copy", error);
+    }
+    return TRUE;
+}
+
+gboolean key_prepare(CExercise *c, GError **error)
+{
+    g_clear_pointer(&c->reference_subject, subject_free);
+    g_clear_pointer(&c->key, json_decref);
+    if (!c->reference)
+        return take_recorded(c, error);
+    g_autoptr(Digest) digest = digest_new("key of a C exercise");
+    digest_add_grader(digest);
+    exercise_digest(c->exercise, digest);
+    if (!toolchain_digest(digest, error))
+        return FALSE;
+    const char *name = digest_finish(digest);
+    if ((c->key = cache_get_json(name)))
+        return TRUE;
+    g_auto(Descriptor) lock G_GNUC_UNUSED = cache_lock(name);
+    if ((c->key = cache_get_json(name)))
+        return TRUE;
+    if (!run_reference(c, error))
+        return FALSE;
+    cache_put_json(name, c->key);
+    return TRUE;
+}
+
+json_t *key_for_handout(const CExercise *c)
+{
+    json_t *key = json_deep_copy(c->key);
+    for (guint i = 0; i < c->tests->len; i++) {
+        const CTest *test = c->tests->pdata[i];
+        if (test->row.hidden)
+            json_object_del(json_object_get(key, "tests"), test->row.name);
+    }
+    return key;
+}

@@ -1,0 +1,89 @@
+#include "kinds/c/mode.h"
+
+#include <signal.h>
+
+#include "base/text.h"
+
+const Mode *mode_of(const CTest *test)
+{
+    if (test->is_suite)
+        return &suite_mode;
+    if (test->marker)
+        return &split_mode;
+    if (test->generator)
+        return &generated_mode;
+    if (test->growth)
+        return &growth_mode;
+    return test->fails_allocations ? &allocations_mode : &plain_mode;
+}
+
+gboolean mode_blame_test(const CTest *test, const char *message, GError **error)
+{
+    const SpecDocument *document = test->spec->document;
+    return error_at(error, ERROR_INPUT, document->path, document->text, test->spec->line,
+                    test->spec->column, message);
+}
+
+gboolean mode_blame_reference(const CTest *test, const TestResult *failure, GError **error)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "the reference solution fails the test \"%s\" (%s): %s",
+                    test->row.name, verdict_names[failure->verdict], failure->message);
+    if (failure->line)
+        g_string_append_printf(message, "\nat reference/%s:%d", failure->file, failure->line);
+    if (failure->input) {
+        g_autofree char *input = text_quote(failure->input, -1, 200);
+        g_string_append_printf(message, "\nwith the input %s", input);
+    }
+    if (failure->verdict == VERDICT_BUILD_ERROR && failure->detail)
+        g_string_append_printf(message, "\n%s", failure->detail);
+    return mode_blame_test(test, message->str, error);
+}
+
+Run *mode_record_run(const Trial *reference, const RunRequest *request, json_t *entry,
+                     GError **error)
+{
+    Program *program = reference->build->diagnosis.program;
+    g_autoptr(Run) run = run_program(program, request, error);
+    if (!run)
+        return NULL;
+    json_t *recorded = expected_record(reference->test, run, program, reference->build->reports);
+    /* An abort may be the right answer; any other signal is one only if the test says so. */
+    if (run->record.ending == ENDING_SIGNAL && run->record.number != SIGABRT)
+        json_object_set_new(recorded, "signal", json_integer(0));
+    if (!json_object_get(entry, "runs"))
+        json_object_set_new(entry, "runs", json_array());
+    json_array_append_new(json_object_get(entry, "runs"), recorded);
+    g_autoptr(TestResult) row = test_result_new("", 1, FALSE);
+    if (!judge_outcome(reference, request, run, recorded, row, error))
+        return NULL;
+    if (row->verdict != VERDICT_PASSED) {
+        mode_blame_reference(reference->test, row, error);
+        return NULL;
+    }
+    return g_steal_pointer(&run);
+}
+
+const json_t *mode_recorded_run(const json_t *entry, gsize index)
+{
+    return json_array_get(json_object_get(entry, "runs"), index);
+}
+
+static gboolean record_plain(const Trial *reference, json_t *entry, GError **error)
+{
+    const CTest *test = reference->test;
+    RunRequest request = c_test_request(test, test->input, test->input_size);
+    g_autoptr(Run) run = mode_record_run(reference, &request, entry, error);
+    return run != NULL;
+}
+
+static gboolean grade_plain(const Trial *trial, TestResult **rows, GError **error)
+{
+    const CTest *test = trial->test;
+    RunRequest request = c_test_request(test, test->input, test->input_size);
+    g_autoptr(Run) run =
+        judge_input(trial, &request, mode_recorded_run(trial->key, 0), rows[0], error);
+    return run != NULL;
+}
+
+const Mode plain_mode = {.record = record_plain, .grade = grade_plain};

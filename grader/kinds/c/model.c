@@ -1,0 +1,256 @@
+#include "kinds/c/model.h"
+
+#include <signal.h>
+
+#include "base/text.h"
+#include "kinds/c/generator.h"
+#include "kinds/c/growth.h"
+#include "kinds/c/parts.h"
+#include "kinds/c/rules.h"
+#include "kinds/c/subject.h"
+
+const char *const stream_keys[STREAM_COUNT] = {"stdout", "stderr", "report"};
+
+RunLimits c_limits_read(const Spec *spec, RunLimits inherited)
+{
+    spec_allow(spec, WORDS("cpu", "memory", "stack", "output"), NULL);
+    return (RunLimits){
+        spec_milliseconds(spec_get(spec, "cpu"), 50, 60000, inherited.cpu_milliseconds),
+        spec_bytes(spec_get(spec, "memory"), 4 << 10, 4LL << 30, inherited.memory_bytes),
+        spec_bytes(spec_get(spec, "stack"), 64 << 10, 64 << 20, inherited.stack_bytes),
+        spec_bytes(spec_get(spec, "output"), 1, 64 << 20, inherited.output_bytes),
+    };
+}
+
+const char *c_text_read(Exercise *exercise, const Spec *spec, gsize *size)
+{
+    if (spec && spec->type == SPEC_MAP) {
+        spec_allow(spec, WORDS("file"), NULL);
+        const File *file = exercise_read_input(exercise, spec_require(spec, "file"));
+        if (file && text_is_utf16(file->text, file->size))
+            spec_fail(spec, "%s is saved as UTF-16; save it again as UTF-8", file->path);
+        const char *text = file ? text_skip_bom(file->text) : "";
+        *size = file ? file->size - (text - file->text) : 0;
+        return text;
+    }
+    const char *text = spec_text(spec, "");
+    if (spec && spec->plain && strstr(text, "\\n"))
+        spec_fail(spec, "\\n is a line end only inside double quotes; quote this text");
+    *size = strlen(text);
+    return text;
+}
+
+static GRegex *read_pattern(const Spec *spec)
+{
+    g_autoptr(GError) error = NULL;
+    GRegex *pattern = g_regex_new(spec_text(spec, ""), G_REGEX_RAW | G_REGEX_MULTILINE, 0, &error);
+    if (!pattern && spec)
+        spec_fail(spec, "%s", error->message);
+    return pattern;
+}
+
+static Match read_match(Exercise *exercise, const Spec *spec)
+{
+    Match match = {spec ? MATCH_EQUAL : MATCH_UNSTATED};
+    if (spec && spec->type == SPEC_MAP) {
+        spec_allow(spec, WORDS("contains", "matches", "file"), NULL);
+        if (spec_size(spec) != 1)
+            spec_fail(spec, "expected just one of contains, matches and file");
+        if (spec_get(spec, "matches"))
+            return (Match){MATCH_PATTERN, spec_text(spec_get(spec, "matches"), ""), 0,
+                           read_pattern(spec_get(spec, "matches"))};
+        if (spec_get(spec, "contains")) {
+            match.type = MATCH_CONTAINS;
+            spec = spec_get(spec, "contains");
+        }
+    }
+    match.text = c_text_read(exercise, spec, &match.size);
+    return match;
+}
+
+static int read_signal(const Spec *spec)
+{
+    const char *text = spec_text(spec, NULL);
+    if (!text || g_ascii_isdigit(*text))
+        return (int)spec_integer(spec, SIGHUP, SIGTERM, 0);
+    const char *name = g_ascii_strncasecmp(text, "SIG", 3) == 0 ? text + 3 : text;
+    for (int signal = SIGHUP; signal <= SIGTERM; signal++)
+        if (g_ascii_strcasecmp(name, sigabbrev_np(signal)) == 0)
+            return signal;
+    spec_fail(spec, "expected a signal's name, such as SIGABRT for abort()");
+    return 0;
+}
+
+static FileSet *read_drivers(Exercise *exercise, const Spec *list)
+{
+    FileSet *drivers = fileset_new();
+    for (guint i = 0; i < spec_length(list); i++) {
+        const File *file = exercise_read_input(exercise, spec_item(list, i));
+        if (file)
+            parts_place(drivers, exercise->id, file);
+    }
+    return drivers;
+}
+
+static GStrv read_arguments(const Spec *list)
+{
+    GStrv arguments = spec_texts(list);
+    gsize size = 0;
+    for (GStrv argument = arguments; *argument; argument++)
+        size += strlen(*argument) + 1;
+    if (size > MOST_ARGUMENT_BYTES)
+        spec_fail(list, "the arguments may take at most %d bytes; use stdin", MOST_ARGUMENT_BYTES);
+    return arguments;
+}
+
+static int read_needs(const CExercise *c, const CTest *test)
+{
+    const Spec *spec = spec_get(test->spec, "needs");
+    const char *name = spec_text(spec, NULL);
+    for (guint i = 0; name && i < c->tests->len; i++) {
+        const CTest *earlier = c->tests->pdata[i];
+        if (strcmp(earlier->row.name, name) != 0)
+            continue;
+        if (earlier->row.hidden && !test->row.hidden)
+            spec_fail(spec, "a visible test cannot need a hidden one");
+        return (int)i;
+    }
+    if (name)
+        spec_fail(spec, "expected the name of a test that stands before this one");
+    return -1;
+}
+
+static void refuse_together(const Spec *spec, const char *key, const char *const *others)
+{
+    for (; spec_get(spec, key) && *others; others++)
+        if (spec_get(spec, *others))
+            spec_fail(spec_get(spec, *others), "a test with \"%s\" cannot also have \"%s\"", key,
+                      *others);
+}
+
+static void read_mode(CExercise *c, Exercise *exercise, CTest *test)
+{
+    const Spec *spec = test->spec;
+    refuse_together(spec, "check",
+                    WORDS("driver", "stdout", "stderr", "report", "exit", "signal", "generate",
+                          "growth", "split", "fail_allocations"));
+    refuse_together(spec, "generate", WORDS("stdin", "growth", "split", "fail_allocations"));
+    refuse_together(spec, "growth", WORDS("stdin", "split", "fail_allocations"));
+    refuse_together(spec, "split", WORDS("fail_allocations", "report"));
+    test->is_suite = spec_get(spec, "check") != NULL;
+    const Spec *drivers = spec_get(spec, test->is_suite ? "check" : "driver");
+    test->drivers =
+        read_drivers(exercise, drivers ? drivers : spec_get(exercise->spec->root, "driver"));
+    test->fails_allocations = spec_flag(spec_get(spec, "fail_allocations"), FALSE);
+    test->generator = generator_read(spec_get(spec, "generate"));
+    test->growth = growth_read(spec_get(spec, "growth"));
+    const Spec *split = spec_get(spec, "split");
+    spec_allow(split, WORDS("marker", "points"), NULL);
+    test->marker = split ? read_pattern(spec_require(split, "marker")) : NULL;
+    test->part_points = spec_get(split, "points");
+    for (guint i = 0; i < spec_length(test->part_points); i++)
+        spec_number(spec_item(test->part_points, i), 0, 1e6, 0);
+    if (split && test->matches[STREAM_OUTPUT].type > MATCH_EQUAL)
+        spec_fail(split, "split needs the whole expected output, not contains or matches");
+    c->meters_calls |= test->growth || rules_need_meter(&test->rules);
+    c->meters_work |= test->growth != NULL;
+}
+
+static CTest *read_test(CExercise *c, Exercise *exercise, const Spec *list, guint index)
+{
+    const Spec *root = exercise->spec->root;
+    const Spec *spec = spec_item(list, index);
+    CTest *test = g_new0(CTest, 1);
+    test->spec = spec;
+    test->row =
+        exercise_read_row(list, index,
+                          WORDS("driver", "limits", "rules", "needs", "stdin", "args", "stdout",
+                                "stderr", "report", "exit", "signal", "leaks", "check", "generate",
+                                "fail_allocations", "growth", "split"));
+    test->needs = read_needs(c, test);
+    test->limits = c_limits_read(spec_get(spec, "limits"),
+                                 c_limits_read(spec_get(root, "limits"), RUN_DEFAULT_LIMITS));
+    rules_read(&test->rules, spec_get(root, "rules"));
+    rules_read(&test->rules, spec_get(spec, "rules"));
+    test->input = c_text_read(exercise, spec_get(spec, "stdin"), &test->input_size);
+    test->arguments = read_arguments(spec_get(spec, "args"));
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        test->matches[stream] = read_match(exercise, spec_get(spec, stream_keys[stream]));
+    refuse_together(spec, "signal", WORDS("exit"));
+    test->exit_status = (int)spec_integer(spec_get(spec, "exit"), 0, 255, -1);
+    test->signal = read_signal(spec_get(spec, "signal"));
+    test->checks_leaks =
+        spec_flag(spec_get(spec, "leaks"), spec_flag(spec_get(root, "leaks"), TRUE));
+    read_mode(c, exercise, test);
+    return test;
+}
+
+static void test_free(gpointer data)
+{
+    CTest *test = data;
+    g_ptr_array_unref(test->drivers);
+    rules_clear(&test->rules);
+    g_strfreev(test->arguments);
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        g_clear_pointer(&test->matches[stream].pattern, g_regex_unref);
+    generator_free(test->generator);
+    g_free(test->growth);
+    g_clear_pointer(&test->marker, g_regex_unref);
+    g_free(test);
+}
+
+static void read_part_credit(CExercise *c, const Spec *spec)
+{
+    spec_allow(spec, WORDS("memory-leak", "undefined-behaviour", "rule-broken"), NULL);
+    for (guint i = 0; i < spec_size(spec); i++)
+        c->part_credit[verdict_from_name(spec_key(spec, i)->text)] =
+            spec_number(spec_value(spec, i), 0, 0.99, 0);
+}
+
+static void check_names_apart(const CExercise *c)
+{
+    const Exercise *exercise = c->exercise;
+    for (guint i = 0; exercise->files[i]; i++) {
+        g_autofree char *name = g_build_filename(exercise->id, exercise->files[i], NULL);
+        gboolean clashes = fileset_find(c->parts.support, name) != NULL;
+        for (guint j = 0; j < c->tests->len; j++)
+            clashes |= fileset_find(((CTest *)c->tests->pdata[j])->drivers, name) != NULL;
+        if (clashes)
+            spec_fail(spec_item(spec_get(exercise->spec->root, "files"), i),
+                      "%s cannot be both the student's file and the teacher's", exercise->files[i]);
+    }
+}
+
+CExercise *c_exercise_read(Exercise *exercise, const Spec *spec)
+{
+    CExercise *c = g_new0(CExercise, 1);
+    c->exercise = exercise;
+    c->tests = g_ptr_array_new_with_free_func(test_free);
+    exercise_read_files(exercise);
+    parts_read(&c->parts, exercise);
+    read_part_credit(c, spec_get(spec, "part_credit"));
+    const Spec *tests = exercise_read_rows(exercise, "tests");
+    for (guint i = 0; i < spec_length(tests); i++)
+        g_ptr_array_add(c->tests, read_test(c, exercise, tests, i));
+    check_names_apart(c);
+    c->reference = exercise_read_reference(exercise);
+    return c;
+}
+
+void c_exercise_free(CExercise *c)
+{
+    subject_free(c->reference_subject);
+    json_decref(c->key);
+    g_ptr_array_unref(c->tests);
+    g_clear_pointer(&c->reference, g_ptr_array_unref);
+    parts_clear(&c->parts);
+    g_free(c);
+}
+
+RunRequest c_test_request(const CTest *test, const char *input, gsize input_size)
+{
+    return (RunRequest){.limits = test->limits,
+                        .input = input,
+                        .input_size = input_size,
+                        .arguments = (const char *const *)test->arguments};
+}

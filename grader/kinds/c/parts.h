@@ -1,0 +1,15 @@
+/* Reads the keys `support`, `uses` and `cflags`, reporting through spec_fail. */
+#pragma once
+
+#include "kinds/c/model.h"
+
+void parts_read(Parts *parts, Exercise *exercise);
+/* Those of another exercise, for one that tests its solutions. Returns the files that it hands in,
+ * for the caller to free. */
+GStrv parts_read_other(Parts *parts, Exercise *exercise, const Spec *id);
+void parts_clear(Parts *parts);
+void parts_add_flag(Parts *parts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds a copy of a file of exercise `id` to `view`, unless it is there, under its path from
+ * exercises/. */
+void parts_place(FileSet *view, const char *id, const File *file);

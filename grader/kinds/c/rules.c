@@ -1,0 +1,246 @@
+#include "kinds/c/rules.h"
+
+#include "base/text.h"
+#include "native/source_scan.h"
+#include "native/symbols.h"
+
+/* Right solutions differ by a call or two at the base case, so less than this shows nothing. */
+enum {
+    LEAST_TELLING_NESTING = 4
+};
+
+static void read_names(GPtrArray **names, const Spec *list)
+{
+    if (!*names)
+        *names = g_ptr_array_new();
+    for (guint i = 0; i < spec_length(list); i++) {
+        const char *name = spec_text(spec_item(list, i), "");
+        if (!g_regex_match_simple("^[A-Za-z_]\\w*$", name, 0, 0) ||
+            g_strv_contains(WORDS("true", "false"), name))
+            spec_fail(spec_item(list, i), "expected a list of functions' names");
+        g_ptr_array_add(*names, (gpointer)name);
+    }
+}
+
+void rules_read(Rules *rules, const Spec *spec)
+{
+    spec_allow(
+        spec, WORDS("recursive", "not_recursive", "max_depth", "max_stack", "banned", "no_globals"),
+        NULL);
+    const Spec *not_recursive = spec_get(spec, "not_recursive");
+    gboolean is_flag = not_recursive && not_recursive->type == SPEC_TEXT;
+    rules->none_recursive = spec_flag(is_flag ? not_recursive : NULL, rules->none_recursive);
+    read_names(&rules->not_recursive, is_flag ? NULL : not_recursive);
+    read_names(&rules->recursive, spec_get(spec, "recursive"));
+    read_names(&rules->banned, spec_get(spec, "banned"));
+    rules->no_globals = spec_flag(spec_get(spec, "no_globals"), rules->no_globals);
+    rules->most_depth = spec_integer(spec_get(spec, "max_depth"), 1, 1 << 24, rules->most_depth);
+    rules->most_stack_bytes =
+        spec_bytes(spec_get(spec, "max_stack"), 16, 64 << 20, rules->most_stack_bytes);
+}
+
+void rules_clear(Rules *rules)
+{
+    g_ptr_array_unref(rules->recursive);
+    g_ptr_array_unref(rules->not_recursive);
+    g_ptr_array_unref(rules->banned);
+}
+
+gboolean rules_need_meter(const Rules *rules)
+{
+    return rules->recursive->len || rules->not_recursive->len || rules->none_recursive ||
+           rules->most_depth || rules->most_stack_bytes;
+}
+
+static const MeteredFunction *find_metered(const Run *run, Program *program, const char *name)
+{
+    const MeterRecord *meter = &run->record.meter;
+    for (guint i = 0; i < meter->function_count; i++)
+        if (strcmp(place_find(program, meter->functions[i].place).function, name) == 0)
+            return &meter->functions[i];
+    return NULL;
+}
+
+json_t *rules_nesting(const Rules *rules, const Run *run, Program *program)
+{
+    json_t *nesting = json_object();
+    for (guint i = 0; i < rules->recursive->len; i++) {
+        const MeteredFunction *function = find_metered(run, program, rules->recursive->pdata[i]);
+        json_object_set_new(nesting, rules->recursive->pdata[i],
+                            json_integer(function ? function->nesting : 0));
+    }
+    return nesting;
+}
+
+gboolean rules_nesting_tells(const json_t *nesting, const char *function)
+{
+    return json_integer_value(json_object_get(nesting, function)) >= LEAST_TELLING_NESTING;
+}
+
+static Site site_at(const Trial *trial, guint32 place)
+{
+    return diagnose_site(&trial->build->diagnosis, &(Frame){place}, 1);
+}
+
+/* A helper may do the recursing, and halving is as good as counting down; but one token call
+ * beside a loop is not recursion. */
+static gboolean judge_recursive(const Trial *trial, const Run *run, const char *name,
+                                const json_t *reference, TestResult *row)
+{
+    const MeteredFunction *function = find_metered(run, trial->build->diagnosis.program, name);
+    guint nesting = function ? function->nesting : 0;
+    if (!rules_nesting_tells(reference, name) ||
+        nesting >= g_bit_storage(json_integer_value(json_object_get(reference, name))) - 1)
+        return TRUE;
+    test_result_fail(row, VERDICT_RULE_BROKEN,
+                     nesting < 2 ? "%s must be recursive, but it never called itself. Replace the "
+                                   "loop with a call on a smaller problem."
+                                 : "%s must be recursive, but it did most of its work without "
+                                   "recursion. Let each call do one step.",
+                     name);
+    test_result_set_cause(row, CAUSE_NOT_RECURSIVE "%s", name);
+    Site site = site_at(trial, function ? function->place : 0);
+    site_locate(&site, row);
+    return FALSE;
+}
+
+static gboolean judge_not_recursive(const Trial *trial, const Run *run, TestResult *row)
+{
+    const Rules *rules = &trial->test->rules;
+    const MeterRecord *meter = &run->record.meter;
+    gboolean broken = rules->none_recursive;
+    for (guint i = 0; i < rules->not_recursive->len; i++) {
+        const MeteredFunction *function =
+            find_metered(run, trial->build->diagnosis.program, rules->not_recursive->pdata[i]);
+        broken |= function && function->nesting > 1;
+    }
+    for (guint i = 0; broken && i < meter->function_count; i++) {
+        if (!meter->functions[i].recursive_call)
+            continue;
+        const char *name = site_at(trial, meter->functions[i].place).place.function;
+        Site call = site_at(trial, meter->functions[i].recursive_call);
+        test_result_fail(
+            row, VERDICT_RULE_BROKEN,
+            "Recursion is not allowed here, but %s was called again while it was still "
+            "running. Use a loop.",
+            name);
+        test_result_set_cause(row, "recursion in %s", name);
+        site_locate(&call, row);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean judge_depth(const Trial *trial, const MeterRecord *meter, TestResult *row)
+{
+    const Rules *rules = &trial->test->rules;
+    Site site;
+    if (rules->most_depth && meter->deepest > (guint64)rules->most_depth) {
+        g_autofree char *depth = text_count(meter->deepest), *most = text_count(rules->most_depth);
+        test_result_fail(row, VERDICT_RULE_BROKEN,
+                         "Your functions may nest at most %s calls deep, but they reached %s.",
+                         most, depth);
+        test_result_set_cause(row, "calls nest too deeply");
+        site = site_at(trial, meter->deepest_call);
+    } else if (rules->most_stack_bytes &&
+               meter->most_stack_bytes > (guint64)rules->most_stack_bytes) {
+        g_autofree char *used = text_size(meter->most_stack_bytes);
+        g_autofree char *most = text_size(rules->most_stack_bytes);
+        site = site_at(trial, meter->most_stack_function);
+        test_result_fail(row, VERDICT_RULE_BROKEN,
+                         "Your functions may use at most %s of stack, but in %s they used %s.",
+                         most, site.place.function, used);
+        test_result_set_cause(row, "too much stack");
+    } else {
+        return TRUE;
+    }
+    site_locate(&site, row);
+    return FALSE;
+}
+
+static void point_at_word(const Subject *subject, const char *word, TestResult *row)
+{
+    for (guint i = 0; i < subject->sources->len && !row->file; i++) {
+        int line = source_scan_word(fileset_at(subject->sources, i)->text, word);
+        if (line)
+            test_result_locate(row, fileset_at(subject->sources, i), line);
+    }
+}
+
+static gboolean calls_library(const Trial *trial, const char *name)
+{
+    const Subject *subject = trial->subject;
+    g_autoptr(GHashTable) own = symbols_new_set();
+    for (guint i = 0; i < subject->objects->len; i++) {
+        symbols_collect(subject->objects->pdata[i], SYMBOL_DEFINED, own);
+        symbols_collect(subject->objects->pdata[i], SYMBOL_LOCAL, own);
+    }
+    /* A main that is set aside may do as it likes. */
+    const char *aside = trial->test->drivers->len > 0 ? "main" : NULL;
+    for (const char *const *prefix = WORDS("", "__isoc99_", "__isoc23_"); *prefix; prefix++) {
+        g_autofree char *symbol = g_strconcat(*prefix, name, NULL);
+        for (guint i = 0; i < subject->own_objects && !g_hash_table_contains(own, symbol); i++)
+            if (symbols_is_used(subject->objects->pdata[i], symbol, aside))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean judge_banned(const Trial *trial, const char *name, TestResult *row)
+{
+    if (!calls_library(trial, name))
+        return TRUE;
+    test_result_fail(row, VERDICT_RULE_BROKEN,
+                     "This exercise does not allow %s, but your code uses it.", name);
+    test_result_set_cause(row, "uses %s", name);
+    point_at_word(trial->subject, name, row);
+    return FALSE;
+}
+
+typedef struct {
+    const json_t *required;
+    char *found;
+} GlobalSearch;
+
+static const char *find_global(const Symbol *symbol, gpointer data)
+{
+    GlobalSearch *search = data;
+    if (search->found || !symbol->is_writable || *symbol->name == '.' ||
+        g_str_has_prefix(symbol->name, "__odr_asan"))
+        return NULL;
+    for (size_t i = 0; i < json_array_size(search->required); i++)
+        if (g_strcmp0(json_string_value(json_array_get(search->required, i)), symbol->name) == 0)
+            return NULL;
+    search->found = g_strndup(symbol->name, strcspn(symbol->name, "."));
+    return NULL;
+}
+
+static gboolean judge_globals(const Trial *trial, TestResult *row)
+{
+    GlobalSearch search = {trial->subject->exports, NULL};
+    for (guint i = 0; i < trial->subject->own_objects; i++)
+        symbols_visit(trial->subject->objects->pdata[i], find_global, &search);
+    g_autofree char *name = search.found;
+    if (!name)
+        return TRUE;
+    test_result_fail(row, VERDICT_RULE_BROKEN,
+                     "This exercise allows no global or static variables, but your code has `%s`. "
+                     "Keep the state in what the caller passes, or make it const.",
+                     name);
+    test_result_set_cause(row, "global variable");
+    point_at_word(trial->subject, name, row);
+    return FALSE;
+}
+
+gboolean rules_judge(const Trial *trial, const Run *run, const json_t *nesting, TestResult *row)
+{
+    const Rules *rules = &trial->test->rules;
+    for (guint i = 0; i < rules->banned->len; i++)
+        if (!judge_banned(trial, rules->banned->pdata[i], row))
+            return FALSE;
+    for (guint i = 0; i < rules->recursive->len; i++)
+        if (!judge_recursive(trial, run, rules->recursive->pdata[i], nesting, row))
+            return FALSE;
+    return (!rules->no_globals || judge_globals(trial, row)) &&
+           judge_not_recursive(trial, run, row) && judge_depth(trial, &run->record.meter, row);
+}

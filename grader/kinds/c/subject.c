@@ -1,0 +1,299 @@
+#include "kinds/c/subject.h"
+
+#include "base/asset.h"
+#include "base/text.h"
+#include "kinds/c/parts.h"
+#include "native/build_error.h"
+#include "native/compile.h"
+#include "native/source_scan.h"
+#include "native/symbols.h"
+
+#define OUR_HEADERS ".stackgrade"
+
+static gboolean is_source(const File *file)
+{
+    return g_str_has_suffix(file->name, ".c") || g_str_has_suffix(file->name, ".C");
+}
+
+static void add_to_view(FileSet *view, const FileSet *files, gboolean with_sources)
+{
+    for (guint i = 0; i < files->len; i++)
+        if ((with_sources || !is_source(fileset_at(files, i))) &&
+            !fileset_find(view, fileset_at(files, i)->name))
+            fileset_add_copy(view, fileset_at(files, i));
+}
+
+static GStrv join_flags(const Parts *parts, const char *const *more)
+{
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    g_strv_builder_addv(flags, (const char **)parts->flags->pdata);
+    if (more)
+        g_strv_builder_addv(flags, (const char **)more);
+    return g_strv_builder_end(flags);
+}
+
+static TestResult *explain(const Subject *subject, const char *messages)
+{
+    TestResult *failure = test_result_new("", 0, FALSE);
+    build_error_explain(failure, subject->sources, messages);
+    return failure;
+}
+
+static void build_free(gpointer data)
+{
+    Build *build = data;
+    program_free(build->diagnosis.program);
+    diagnosis_clear(&build->diagnosis);
+    test_result_free(build->failure);
+    g_free(build);
+}
+
+static GPtrArray *new_objects(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+}
+
+Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const char *const *flags,
+                     gboolean cached, GError **error)
+{
+    g_autoptr(Subject) subject = g_new0(Subject, 1);
+    subject->parts = parts;
+    subject->sources = fileset_new();
+    subject->objects = new_objects();
+    subject->messages = g_string_new(NULL);
+    subject->builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, build_free);
+    for (guint i = 0; i < files->len; i++)
+        parts_place(subject->sources, id, fileset_at(files, i));
+    g_autoptr(FileSet) view = fileset_new();
+    add_to_view(view, subject->sources, TRUE);
+    add_to_view(view, parts->support, TRUE);
+    add_to_view(view, parts->used, FALSE);
+    for (guint i = 0; i < subject->sources->len && !subject->failure; i++) {
+        const File *source = fileset_at(subject->sources, i);
+        if (!is_source(source))
+            continue;
+        gboolean own = !g_str_has_prefix(fileset_at(files, i)->name, "../");
+        g_auto(GStrv) all_flags = join_flags(parts, own ? flags : NULL);
+        CompileJob job = {view, source->name, (const char *const *)all_flags};
+        g_auto(Compiled) compiled = {0};
+        if (!(cached ? compile_cached : compile_source)(&job, &compiled, error))
+            return NULL;
+        g_string_append(subject->messages, compiled.messages);
+        if (compiled.object)
+            g_ptr_array_add(subject->objects, g_steal_pointer(&compiled.object));
+        else
+            subject->failure = explain(subject, compiled.messages);
+        subject->own_objects += own && !subject->failure;
+    }
+    return g_steal_pointer(&subject);
+}
+
+Subject *subject_for(CExercise *c, const FileSet *files, gboolean cached, GError **error)
+{
+    g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
+    if (c->meters_calls)
+        g_ptr_array_add(flags, g_strdup("-finstrument-functions"));
+    if (c->meters_work)
+        g_ptr_array_add(flags, g_strdup("-fsanitize-coverage=trace-pc"));
+    /* Left to itself, gcc may turn a call of a banned function into one of another. */
+    for (guint i = 0; i < c->tests->len; i++) {
+        const GPtrArray *banned = ((const CTest *)c->tests->pdata[i])->rules.banned;
+        for (guint j = 0; j < banned->len; j++) {
+            g_autofree char *flag = g_strconcat("-fno-builtin-", banned->pdata[j], NULL);
+            if (!g_ptr_array_find_with_equal_func(flags, flag, g_str_equal, NULL))
+                g_ptr_array_add(flags, g_steal_pointer(&flag));
+        }
+    }
+    g_ptr_array_add(flags, NULL);
+    Subject *subject = subject_new(&c->parts, c->exercise->id, files,
+                                   (const char *const *)flags->pdata, cached, error);
+    if (subject) {
+        subject->counts_work = c->meters_work;
+        subject->exports = json_object_get(c->key, "exports");
+    }
+    return subject;
+}
+
+void subject_free(Subject *subject)
+{
+    if (!subject)
+        return;
+    g_hash_table_unref(subject->builds);
+    g_ptr_array_unref(subject->sources);
+    g_ptr_array_unref(subject->objects);
+    g_string_free(subject->messages, TRUE);
+    test_result_free(subject->failure);
+    g_free(subject);
+}
+
+static gboolean compile_for_teacher(const Subject *subject, const FileSet *drivers,
+                                    const File *source, gboolean with_subject, Compiled *compiled,
+                                    GError **error)
+{
+    g_autoptr(FileSet) view = fileset_new();
+    fileset_add_copy(view, source);
+    fileset_add(view, OUR_HEADERS "/stackgrade.h", "", asset_text("runtime/stackgrade.h"), -1);
+    add_to_view(view, subject->parts->support, TRUE);
+    add_to_view(view, subject->parts->used, FALSE);
+    add_to_view(view, drivers, FALSE);
+    if (with_subject)
+        add_to_view(view, subject->sources, TRUE);
+    g_auto(GStrv) flags = join_flags(subject->parts, WORDS("-I" OUR_HEADERS));
+    CompileJob job = {view, source->name, (const char *const *)flags};
+    return (with_subject ? compile_source : compile_cached)(&job, compiled, error);
+}
+
+/* A source that does not compile alone includes one of the student's files, such as a header. */
+static gboolean compile_teacher_source(Subject *subject, const FileSet *drivers, const File *source,
+                                       const char *label, Compiled *compiled, GError **error)
+{
+    g_autofree char *key = g_strconcat(source->name, label ? "\n" : NULL, label, NULL);
+    gpointer object = NULL;
+    if (!g_hash_table_lookup_extended(subject->parts->objects, key, NULL, &object)) {
+        g_auto(Compiled) alone = {0};
+        if (!compile_for_teacher(subject, drivers, source, FALSE, &alone, error))
+            return FALSE;
+        object = g_steal_pointer(&alone.object);
+        g_hash_table_insert(subject->parts->objects, g_steal_pointer(&key), object);
+    }
+    if (!object)
+        return compile_for_teacher(subject, drivers, source, TRUE, compiled, error);
+    compiled->object = g_bytes_ref(object);
+    return TRUE;
+}
+
+static gboolean gather_teacher_objects(Subject *subject, const FileSet *drivers, const char *label,
+                                       GPtrArray *objects, TestResult **failure, GError **error)
+{
+    g_autoptr(FileSet) sources = fileset_new();
+    add_to_view(sources, drivers, TRUE);
+    add_to_view(sources, subject->parts->support, TRUE);
+    add_to_view(sources, subject->parts->used, TRUE);
+    for (guint i = 0; i < sources->len && !*failure; i++) {
+        const File *source = fileset_at(sources, i);
+        g_auto(Compiled) compiled = {0};
+        if (!is_source(source))
+            continue;
+        if (!compile_teacher_source(subject, drivers, source, label, &compiled, error))
+            return FALSE;
+        if (compiled.object)
+            g_ptr_array_add(objects, g_steal_pointer(&compiled.object));
+        else
+            *failure = explain(subject, compiled.messages);
+    }
+    return TRUE;
+}
+
+static GHashTable *names_in(const GPtrArray *objects, SymbolRole role)
+{
+    GHashTable *names = symbols_new_set();
+    for (guint i = 0; i < objects->len; i++)
+        symbols_collect(objects->pdata[i], role, names);
+    return names;
+}
+
+gboolean subject_collect_needs(Subject *subject, const FileSet *drivers, GHashTable *names,
+                               GError **error)
+{
+    g_autoptr(GPtrArray) objects = new_objects();
+    g_autoptr(TestResult) failure = NULL;
+    if (!gather_teacher_objects(subject, drivers, NULL, objects, &failure, error))
+        return FALSE;
+    for (guint i = 0; i < objects->len; i++)
+        symbols_collect(objects->pdata[i], SYMBOL_NEEDED, names);
+    return TRUE;
+}
+
+static TestResult *explain_absence(const Subject *subject, const char *name)
+{
+    TestResult *failure = test_result_new("", 0, FALSE);
+    const File *file = fileset_at(subject->sources, 0);
+    g_autoptr(GHashTable) locals = names_in(subject->objects, SYMBOL_LOCAL);
+    g_autoptr(GHashTable) defined = names_in(subject->objects, SYMBOL_DEFINED);
+    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(defined, NULL);
+    const char *closest = text_closest(name, names);
+    g_autofree char *advice =
+        g_hash_table_contains(locals, name)
+            ? g_strdup("It is there, but `static`: remove that word.")
+        : closest ? g_strdup_printf("It has %s: the name must match exactly.", closest)
+                  : g_strdup("Write it, with exactly that name.");
+    test_result_fail(failure, VERDICT_BUILD_ERROR,
+                     "%s does not define %s, which the tests need. %s",
+                     subject->sources->len == 1 ? file->path : "Your code", name, advice);
+    test_result_set_cause(failure, "%s is not defined", name);
+    const char *shown = g_hash_table_contains(locals, name) ? name : closest;
+    test_result_locate(failure, file, shown ? source_scan_word(file->text, shown) : 0);
+    return failure;
+}
+
+/* What the teacher's objects expect of the subject. One that it lacks is a failure, even where the
+ * C library has something of that name. */
+static GStrv choose_exports(const Subject *subject, const GPtrArray *teacher, Build *build)
+{
+    g_autoptr(GHashTable) needed = names_in(teacher, SYMBOL_NEEDED);
+    g_autoptr(GHashTable) provided = names_in(teacher, SYMBOL_DEFINED);
+    g_autoptr(GHashTable) defined = names_in(subject->objects, SYMBOL_DEFINED);
+    for (guint i = 0; i < subject->objects->len; i++)
+        symbols_collect(subject->objects->pdata[i], SYMBOL_TENTATIVE, defined);
+    for (guint i = 0; i < teacher->len; i++)
+        symbols_collect(teacher->pdata[i], SYMBOL_TENTATIVE, provided);
+    build->reports = g_hash_table_contains(needed, "stackgrade_report");
+    g_hash_table_add(needed, g_strdup("main"));
+    g_autoptr(GStrvBuilder) exports = g_strv_builder_new();
+    for (size_t i = 0; i <= json_array_size(subject->exports); i++) {
+        const json_t *listed = json_array_get(subject->exports, i);
+        const char *name = listed ? json_string_value(listed) : "main";
+        if (!name || !g_hash_table_contains(needed, name) || g_hash_table_contains(provided, name))
+            continue;
+        g_strv_builder_add(exports, name);
+        if (!build->failure && !g_hash_table_contains(defined, name))
+            build->failure = explain_absence(subject, name);
+    }
+    return g_strv_builder_end(exports);
+}
+
+static gboolean link_build(Subject *subject, const FileSet *drivers, const char *label,
+                           Build *build, GError **error)
+{
+    g_autoptr(GPtrArray) teacher = new_objects();
+    if (!gather_teacher_objects(subject, drivers, label, teacher, &build->failure, error))
+        return FALSE;
+    g_auto(GStrv) exports = choose_exports(subject, teacher, build);
+    if (build->failure)
+        return TRUE;
+    LinkJob job = {teacher, subject->objects, (const char *const *)exports, subject->counts_work};
+    g_autofree char *messages = NULL;
+    if (!program_link(&job, &build->diagnosis.program, &messages, error))
+        return FALSE;
+    if (messages)
+        build->failure = explain(subject, messages);
+    return TRUE;
+}
+
+Build *subject_build(Subject *subject, const FileSet *drivers, const char *label, GError **error)
+{
+    g_autoptr(GString) key = g_string_new(label);
+    for (guint i = 0; i < drivers->len; i++)
+        g_string_append_printf(key, "\n%s", fileset_at(drivers, i)->name);
+    Build *build = g_hash_table_lookup(subject->builds, key->str);
+    if (build)
+        return build;
+    build = g_new0(Build, 1);
+    build->diagnosis.sources = subject->sources;
+    if (subject->failure) {
+        build->failure = test_result_new("", 0, FALSE);
+        test_result_copy_failure(build->failure, subject->failure);
+    } else if (!link_build(subject, drivers, label, build, error)) {
+        build_free(build);
+        return NULL;
+    }
+    g_hash_table_insert(subject->builds, g_strdup(key->str), build);
+    return build;
+}
+
+gboolean subject_admit(const Course *course, const Attempt *attempt, GError **error)
+{
+    if (!course->is_handout)
+        sandbox_hide(course->root);
+    return !attempt || attempt->own_work || sandbox_admits_strangers(error);
+}

@@ -1,0 +1,45 @@
+/* One solution under test, the student's or the reference: compiled once, and linked once with
+ * each driver. Code that does not build is no error, but a `failure`. */
+#pragma once
+
+#include "kinds/c/model.h"
+#include "native/diagnose.h"
+
+typedef struct {
+    Diagnosis diagnosis; /* with the program, unless there is a failure */
+    TestResult *failure;
+    gboolean reports; /* the driver uses its own channel */
+} Build;
+
+struct Subject {
+    Parts *parts;
+    FileSet *sources;     /* its own, then any that it borrows; named for the compiler's view */
+    GPtrArray *objects;   /* of GBytes */
+    guint own_objects;    /* how many of those are not borrowed */
+    GString *messages;    /* the compiler's */
+    TestResult *failure;  /* if it does not compile */
+    gboolean counts_work; /* as in LinkJob */
+    /* The names, beside main, that the teacher's code may expect of it. */
+    const json_t *exports;
+    GHashTable *builds;
+};
+
+/* `files` are a submission's, for exercise `id`. `flags`, which may be NULL, are for them alone.
+ * The teacher's own code is `cached`. */
+Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const char *const *flags,
+                     gboolean cached, GError **error);
+/* The same with the flags and exports that a C exercise's tests need. */
+Subject *subject_for(CExercise *c, const FileSet *files, gboolean cached, GError **error);
+void subject_free(Subject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+
+/* The program with these drivers, which the subject owns. `label` tells apart sets of drivers that
+ * have the same names, and may be NULL. */
+Build *subject_build(Subject *subject, const FileSet *drivers, const char *label, GError **error);
+
+/* Adds the names that the teacher's side of that program leaves undefined to a set. */
+gboolean subject_collect_needs(Subject *subject, const FileSet *drivers, GHashTable *names,
+                               GError **error);
+
+/* Keeps the course from the compiler, and refuses other people's code where that cannot be done. */
+gboolean subject_admit(const Course *course, const Attempt *attempt, GError **error);
