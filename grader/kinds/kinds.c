@@ -1,10 +1,10 @@
 #include "kinds/kinds.h"
 
 #include "kinds/c/c.h"
+#include "kinds/msp430/msp430.h"
+#include "kinds/predict/predict.h"
 #include "kinds/quiz/quiz.h"
 
 const Kind *const all_kinds[] = {
-    &c_kind,
-    &quiz_kind,
-    NULL,
+    &c_kind, &quiz_kind, &msp430_kind, &predict_kind, NULL,
 };

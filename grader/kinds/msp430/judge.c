@@ -1,0 +1,338 @@
+/* A run is checked in the order that helps most: did it end, is SP right, are the results right,
+ * are the registers preserved, is it within budget. Passing costs a few comparisons; all the work
+ * of explaining is done once, for the run that fails. */
+#include "kinds/msp430/judge.h"
+
+#include "base/text.h"
+#include "msp430/explain/findings.h"
+
+/* The allowance of the run that tells an endless recursion from a deep one. */
+enum {
+    SECOND_RUN_STEPS = 50000000,
+    MOST_REMARKS = 3
+};
+
+typedef struct {
+    Runner *runner;
+    const TaskTest *test;
+    TestResult *row;
+    RunIndex at;
+    const Msp430Cpu *cpu;
+    uint8_t *results;
+    const uint8_t *key;
+} Trial;
+
+static void G_GNUC_PRINTF(2, 3) add_sentence(TestResult *row, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *before = row->message;
+    row->message = g_strjoin(" ", before, sentence, NULL);
+}
+
+static void locate(const Runner *runner, TestResult *row, uint16_t address)
+{
+    const Msp430Line *line = msp430_image_line(runner->image, address);
+    const File *file = line ? runner_own_file(runner, line->file) : NULL;
+    if (!file)
+        return;
+    test_result_locate(row, file, line->number);
+    g_free(row->source_line);
+    row->source_line = g_strdup(line->text);
+}
+
+static void fail_with(const Trial *trial, const Msp430Finding *finding)
+{
+    test_result_fail(trial->row, verdict_from_name(finding->verdict), "%s", finding->message);
+    test_result_set_cause(trial->row, "%s", finding->cause);
+    trial->row->detail = g_strdup(finding->detail);
+    locate(trial->runner, trial->row, finding->address);
+}
+
+/* Takes the finding. */
+static bool fail_and_free(const Trial *trial, Msp430Finding *finding)
+{
+    fail_with(trial, finding);
+    msp430_finding_free(finding);
+    return false;
+}
+
+static void add_notes(TestResult *row, const GPtrArray *findings)
+{
+    for (guint i = 0; i < MIN(findings->len, MOST_REMARKS); i++) {
+        const Msp430Finding *finding = findings->pdata[i];
+        if (!finding->verdict)
+            add_sentence(row, "Note: %s", finding->message);
+    }
+}
+
+/* A recursion that passes the stack's limit is endless if it fills all free RAM too. */
+static void fail_on_fault(const Trial *trial)
+{
+    Runner *runner = trial->runner;
+    g_autoptr(GPtrArray) findings = msp430_explain_events(trial->cpu, &runner->setup);
+    const Msp430Finding *fault = findings->pdata[findings->len - 1];
+    if (verdict_from_name(fault->verdict) != VERDICT_STACK_OVERFLOW ||
+        !runner->setup.stack_budget) {
+        fail_with(trial, fault);
+        add_notes(trial->row, findings);
+        return;
+    }
+    runner->setup.stack_budget = 0;
+    Msp430Cpu *cpu = runner_start(runner);
+    msp430_cpu_run(cpu, MAX(SECOND_RUN_STEPS, (uint64_t)trial->test->limits.steps));
+    g_autoptr(GPtrArray) again = msp430_explain_events(cpu, &runner->setup);
+    const Msp430Finding *last = again->len ? again->pdata[again->len - 1] : NULL;
+    fail_with(trial, last && verdict_from_name(last->verdict) == VERDICT_INFINITE_RECURSION
+                         ? last
+                         : fault);
+    if (runner_has_ended(runner, cpu))
+        add_sentence(trial->row, "It would need %u bytes.", msp430_cpu_peak_stack(cpu));
+}
+
+static bool check_ending(const Trial *trial)
+{
+    const Msp430Cpu *cpu = trial->cpu;
+    const Msp430Setup *setup = &trial->runner->setup;
+    uint16_t sp = (uint16_t)(trial->key[trial->test->key_size - 2] |
+                             trial->key[trial->test->key_size - 1] << 8);
+    if (cpu->stop == MSP430_STOP_FAULT) {
+        fail_on_fault(trial);
+        return false;
+    }
+    if (cpu->stop == MSP430_RUNNING)
+        return fail_and_free(trial, msp430_explain_loop(cpu, setup));
+    if (!runner_has_ended(trial->runner, cpu) || (setup->calls && cpu->r[MSP430_SP] != sp))
+        return fail_and_free(trial, msp430_explain_ending(cpu, setup, sp));
+    return true;
+}
+
+/* Whether the results change when the run starts with this register's noise inverted, or for -1,
+ * with RAM's. */
+static bool leans_on(const Trial *trial, int reg)
+{
+    Runner *runner = trial->runner;
+    runner_prepare(runner, trial->test, trial->at.run, !trial->at.noise);
+    Msp430Setup other = runner->setup;
+    runner_prepare(runner, trial->test, trial->at.run, trial->at.noise);
+    if (reg < 0)
+        runner->setup.fill = other.fill;
+    else
+        runner->setup.registers[reg] = other.registers[reg];
+    Msp430Cpu *cpu = runner_start(runner);
+    msp430_cpu_run(cpu, (uint64_t)trial->test->limits.steps);
+    g_autofree uint8_t *results = g_malloc(trial->test->key_size);
+    runner_read_results(trial->test, cpu, results);
+    return memcmp(results, trial->results, trial->test->key_size) != 0;
+}
+
+static void name_unset_source(const Trial *trial)
+{
+    const TaskTest *test = trial->test;
+    if (memcmp(trial->key, task_key(test, trial->at.run, !trial->at.noise), test->key_size) != 0)
+        return;
+    for (int reg = MSP430_REGISTERS - 1; reg >= MSP430_SR; reg--) {
+        if (reg != MSP430_CG && leans_on(trial, reg)) {
+            add_sentence(trial->row,
+                         "The result depends on what %s held at the start, which can be anything.",
+                         reg == MSP430_SR ? "the flags" : msp430_register_name((unsigned)reg));
+            return;
+        }
+    }
+    if (leans_on(trial, -1))
+        add_sentence(
+            trial->row,
+            "The result depends on memory that nothing has written, which can hold anything.");
+}
+
+static void fail_on_result(const Trial *trial, const Place *place, unsigned offset)
+{
+    TestResult *row = trial->row;
+    g_autofree char *expected = place_format(place, trial->key + offset);
+    g_autofree char *actual = place_format(place, trial->results + offset);
+    test_result_fail(row, VERDICT_WRONG_ANSWER, "%s should end as %s, but is %s.", place->text,
+                     expected, actual);
+    unsigned first = 0;
+    while (trial->key[offset + first] == trial->results[offset + first])
+        first++;
+    if (place->size > 2)
+        add_sentence(row, "The first difference is at byte %u.", first);
+    g_autoptr(GPtrArray) notes = msp430_explain_events(trial->cpu, &trial->runner->setup);
+    add_notes(row, notes);
+    name_unset_source(trial);
+}
+
+static bool check_results(const Trial *trial)
+{
+    unsigned offset = 0;
+    for (guint i = 0; i < trial->test->results->len; i++) {
+        const Place *place = &g_array_index(trial->test->results, Place, i);
+        if (memcmp(trial->results + offset, trial->key + offset, place->size) != 0) {
+            fail_on_result(trial, place, offset);
+            return false;
+        }
+        offset += place->size;
+    }
+    return true;
+}
+
+static bool check_preserved(const Trial *trial)
+{
+    const Msp430Setup *setup = &trial->runner->setup;
+    const Msp430Cpu *cpu = trial->cpu;
+    unsigned preserved = trial->runner->task->preserved;
+    if (preserved >> MSP430_SP & 1 && !setup->calls && cpu->r[MSP430_SP] != cpu->stack.base)
+        return fail_and_free(trial, msp430_explain_leftovers(cpu, setup));
+    for (unsigned reg = MSP430_SR; reg < MSP430_REGISTERS; reg++)
+        if (preserved >> reg & 1 && cpu->r[reg] != setup->registers[reg])
+            return fail_and_free(trial, msp430_explain_change(cpu, setup, reg));
+    return true;
+}
+
+static bool check_cycles(const Trial *trial)
+{
+    guint64 limit = (guint64)trial->test->limits.cycles;
+    if (limit == 0 || trial->cpu->cycles <= limit)
+        return true;
+    g_autofree char *taken = text_count(trial->cpu->cycles);
+    g_autofree char *allowed = text_count(limit);
+    test_result_fail(trial->row, VERDICT_RULE_BROKEN,
+                     "The result is right, but takes %s cycles, and the budget is %s.", taken,
+                     allowed);
+    test_result_set_cause(trial->row, "over the cycle budget");
+    return false;
+}
+
+/* No key may rest on an instruction that cores disagree about. */
+static bool check_reference(const Trial *trial)
+{
+    for (unsigned i = 0; i < trial->cpu->event_count; i++) {
+        if (trial->cpu->events[i].kind == MSP430_NOTE_POP_INDEXED) {
+            test_result_fail(trial->row, VERDICT_RULE_BROKEN, MSP430_DISPUTED_POP);
+            locate(trial->runner, trial->row, trial->cpu->events[i].pc);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_context(const Trial *trial)
+{
+    TestResult *row = trial->row;
+    g_autofree char *input = inputs_describe(trial->test->inputs, trial->at.run);
+    g_autofree char *message = row->message;
+    row->message = *input ? g_strdup_printf("With %s: %s", input, message) : g_strdup(message);
+    if (trial->test->runs > 1) {
+        g_autofree char *runs = text_count(trial->test->runs);
+        add_sentence(row, "Of the %s inputs tried, this is the first that fails.", runs);
+        row->input = g_steal_pointer(&input);
+    }
+    const GPtrArray *warnings = trial->runner->diagnostics;
+    for (guint i = 0, shown = 0; i < warnings->len && shown < MOST_REMARKS; i++) {
+        const Msp430Diagnostic *warning = warnings->pdata[i];
+        if (runner_own_file(trial->runner, warning->file) && ++shown)
+            add_sentence(row, "The assembler warns of line %d: %s.", warning->line,
+                         warning->message);
+    }
+}
+
+static bool check_total_steps(const Trial *trial, guint64 steps)
+{
+    if (steps <= JUDGE_MOST_STEPS)
+        return true;
+    g_autofree char *limit = text_count(JUDGE_MOST_STEPS);
+    test_result_fail(trial->row, VERDICT_TIME_LIMIT,
+                     "The runs of this test have taken %s instructions together, the limit.",
+                     limit);
+    return false;
+}
+
+RunIndex judge_test(Runner *runner, const TaskTest *test, GByteArray *keys, TestResult *row)
+{
+    g_autofree uint8_t *results = g_malloc(test->key_size);
+    Trial trial = {runner, test, row, .results = results};
+    guint64 steps = 0;
+    for (guint i = 0; i < test->runs * TASK_NOISES; i++) {
+        trial.at = (RunIndex){i / TASK_NOISES, i % TASK_NOISES};
+        trial.cpu = runner_run(runner, test, trial.at.run, trial.at.noise);
+        runner_read_results(test, trial.cpu, results);
+        trial.key = keys ? results : task_key(test, trial.at.run, trial.at.noise);
+        steps += trial.cpu->steps;
+        if (!check_ending(&trial) || !check_results(&trial) || !check_preserved(&trial) ||
+            !check_cycles(&trial) || !check_total_steps(&trial, steps) ||
+            (keys && !check_reference(&trial))) {
+            add_context(&trial);
+            return trial.at;
+        }
+        if (keys)
+            g_byte_array_append(keys, results, test->key_size);
+    }
+    test_result_pass(row);
+    return (RunIndex){0};
+}
+
+bool judge_rules(Runner *runner, TestResult *row)
+{
+    const Task *task = runner->task;
+    unsigned size = task->code_limit ? runner_code_size(runner) : 0;
+    if (size > task->code_limit) {
+        test_result_fail(row, VERDICT_RULE_BROKEN, "The code takes %u bytes, and the budget is %u.",
+                         size, (unsigned)task->code_limit);
+        test_result_set_cause(row, "over the code budget");
+        return true;
+    }
+    bool satisfied = !task->recursive;
+    for (guint i = 0; i < task->count && !satisfied; i++)
+        satisfied = runner_recurses(runner, &task->tests[i]);
+    if (satisfied)
+        return false;
+    test_result_fail(row, VERDICT_RULE_BROKEN,
+                     "This exercise asks for recursion, but in no test does a routine call itself, "
+                     "directly or through another.");
+    test_result_set_cause(row, "no recursion");
+    locate(runner, row, runner->routine);
+    return true;
+}
+
+static void fail_on_missing_label(const Runner *runner, TestResult *row)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < runner->image->symbols->len; i++)
+        g_ptr_array_add(labels,
+                        (gpointer)g_array_index(runner->image->symbols, Msp430Symbol, i).name);
+    g_ptr_array_add(labels, NULL);
+    const char *closest = text_closest(runner->missing, (const char *const *)labels->pdata);
+    test_result_fail(row, VERDICT_BUILD_ERROR,
+                     "The tests need a label named %s, and the program has none.", runner->missing);
+    test_result_set_cause(row, "no label %s", runner->missing);
+    if (closest)
+        add_sentence(row, "Is %s meant to be it?", closest);
+}
+
+bool judge_build(const Runner *runner, TestResult *row)
+{
+    if (runner->image && runner->missing)
+        fail_on_missing_label(runner, row);
+    if (runner->image)
+        return runner->missing;
+    GString *detail = g_string_new(NULL);
+    for (guint i = 0; i < runner->diagnostics->len; i++) {
+        const Msp430Diagnostic *diagnostic = runner->diagnostics->pdata[i];
+        const File *file = runner_own_file(runner, diagnostic->file);
+        g_autofree char *text = msp430_diagnostic_format(diagnostic);
+        g_string_append_printf(detail, "%s\n", text);
+        if (!diagnostic->error || row->verdict == VERDICT_BUILD_ERROR)
+            continue;
+        test_result_fail(row, VERDICT_BUILD_ERROR, "Line %d of %s does not assemble: %s",
+                         diagnostic->line, diagnostic->file, diagnostic->message);
+        test_result_set_cause(row, "does not assemble");
+        if (file)
+            test_result_locate(row, file, diagnostic->line);
+        /* The detail shows the line, with its caret. */
+        g_clear_pointer(&row->source_line, g_free);
+    }
+    row->detail = g_string_free(detail, FALSE);
+    return true;
+}

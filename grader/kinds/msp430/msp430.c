@@ -1,0 +1,193 @@
+/* `kind: msp430`: the student's assembly is run in the simulator, and held to what the reference
+ * does from the same start. The reference is judged as a student is, so an exercise whose limits or
+ * rules it cannot meet is refused. A handout carries its results in place of its source. */
+#include "kinds/msp430/msp430.h"
+
+#include "course/course.h"
+#include "kinds/msp430/judge.h"
+#include "msp430/explain/trace.h"
+
+static gboolean fail_spec(const Exercise *exercise, const Spec *place, const char *message,
+                          GError **error)
+{
+    return error_at(error, ERROR_INPUT, exercise->spec->path, exercise->spec->text, place->line,
+                    place->column, message);
+}
+
+static gboolean blame_reference(const Exercise *exercise, const Spec *place, const TestResult *row,
+                                GError **error)
+{
+    g_autofree char *line =
+        row->file ? g_strdup_printf(" at %s:%d", row->file, row->line) : g_strdup("");
+    g_autofree char *message = g_strdup_printf("the reference solution gets %s%s. %s",
+                                               verdict_names[row->verdict], line, row->message);
+    return fail_spec(exercise, place, message, error);
+}
+
+/* Programs' own variables go above the tests' fixed addresses, unless the reference keeps its
+ * variables at those addresses: then the tests mean to reach them. */
+static Runner *assemble_reference(Task *task)
+{
+    task->data_start = 0;
+    Runner *runner = runner_new(task, task->reference);
+    if (!runner->image || task->data_end == 0)
+        return runner;
+    bool overlaps = false;
+    for (uint32_t address = task->device->ram.start; address < task->data_end; address++)
+        overlaps |=
+            runner->image->use[address] & MSP430_USE_TAKEN && task_uses_address(task, address);
+    if (overlaps)
+        return runner;
+    runner_free(runner);
+    task->data_start = task->data_end;
+    return runner_new(task, task->reference);
+}
+
+static gboolean run_reference(const Exercise *exercise, Task *task, GError **error)
+{
+    const Spec *files = spec_get(exercise->spec->root, "files");
+    g_autoptr(Runner) runner = assemble_reference(task);
+    g_autoptr(TestResult) row = test_result_new("", 0, FALSE);
+    if (judge_build(runner, row))
+        return blame_reference(exercise, files, row, error);
+    for (TaskTest *test = task->tests; test < task->tests + task->count; test++) {
+        GByteArray *keys = g_byte_array_new();
+        judge_test(runner, test, keys, row);
+        g_bytes_unref(test->keys);
+        test->keys = g_byte_array_free_to_bytes(keys);
+        if (row->verdict != VERDICT_PASSED)
+            return blame_reference(exercise, test->spec, row, error);
+    }
+    return !judge_rules(runner, row) || blame_reference(exercise, files, row, error);
+}
+
+static gboolean read_recorded(const Exercise *exercise, Task *task, GError **error)
+{
+    const json_t *keys = json_object_get(exercise->recorded, "keys");
+    task->data_start =
+        (uint16_t)json_integer_value(json_object_get(exercise->recorded, "data_start"));
+    task->recursive = json_is_true(json_object_get(exercise->recorded, "recursive"));
+    for (TaskTest *test = task->tests; test < task->tests + task->count; test++) {
+        const char *text = json_string_value(json_object_get(keys, test->row.name));
+        gsize size = 0;
+        guchar *bytes = g_base64_decode(text ? text : "", &size);
+        g_bytes_unref(test->keys);
+        test->keys = g_bytes_new_take(bytes, size);
+        if (size != (gsize)test->runs * TASK_NOISES * test->key_size)
+            return fail_spec(
+                exercise, test->spec,
+                "the handout holds no results for this test as it now stands; get a fresh copy",
+                error);
+    }
+    return TRUE;
+}
+
+static gboolean prepare(Exercise *exercise, GError **error)
+{
+    return (exercise->course->is_handout ? read_recorded : run_reference)(exercise, exercise->data,
+                                                                          error);
+}
+
+static json_t *record(const Exercise *exercise, GError **error G_GNUC_UNUSED)
+{
+    const Task *task = exercise->data;
+    g_autoptr(Runner) reference = task->recursive ? runner_new(task, task->reference) : NULL;
+    json_t *keys = json_object();
+    bool recursive = false;
+    for (const TaskTest *test = task->tests; test < task->tests + task->count; test++) {
+        if (test->row.hidden)
+            continue;
+        g_autofree char *text =
+            g_base64_encode(g_bytes_get_data(test->keys, NULL), g_bytes_get_size(test->keys));
+        json_object_set_new(keys, test->row.name, json_string(text));
+        /* Visible tests that all end at the base case cannot ask for recursion. */
+        recursive |= reference && runner_recurses(reference, test);
+    }
+    return json_pack("{so si sb}", "keys", keys, "data_start", task->data_start, "recursive",
+                     recursive);
+}
+
+static void outline(const Exercise *exercise, ExerciseResult *result)
+{
+    const Task *task = exercise->data;
+    for (const TaskTest *test = task->tests; test < task->tests + task->count; test++)
+        exercise_result_add(result, test->row.name, test->row.points, test->row.hidden);
+}
+
+static void note_warnings(const Runner *runner, ExerciseResult *result)
+{
+    for (guint i = 0; i < runner->diagnostics->len; i++) {
+        const Msp430Diagnostic *warning = runner->diagnostics->pdata[i];
+        if (runner_own_file(runner, warning->file))
+            exercise_result_note(result, "%s:%d: %s", warning->file, warning->line,
+                                 warning->message);
+    }
+}
+
+static gboolean grade(const Exercise *exercise, const Attempt *attempt, ExerciseResult *result,
+                      GError **error G_GNUC_UNUSED)
+{
+    const Task *task = exercise->data;
+    g_autoptr(Runner) runner = runner_new(task, attempt->files);
+    g_autoptr(TestResult) failure = test_result_new("", 0, FALSE);
+    if (judge_build(runner, failure)) {
+        exercise_result_fail_all(result, failure);
+        return TRUE;
+    }
+    bool breaks_rule = judge_rules(runner, failure);
+    for (guint i = 0; i < task->count; i++) {
+        TestResult *row = result->tests->pdata[i];
+        judge_test(runner, &task->tests[i], NULL, row);
+        if (row->verdict != VERDICT_PASSED)
+            row->hint = g_strdup(task->tests[i].row.hint);
+        else if (breaks_rule)
+            test_result_copy_failure(row, failure);
+    }
+    if (exercise_result_verdict(result) == VERDICT_PASSED)
+        note_warnings(runner, result);
+    return TRUE;
+}
+
+static Replay *replay_test(Runner *runner, const TaskTest *test, const char *title)
+{
+    g_autoptr(TestResult) row = test_result_new("", 0, FALSE);
+    RunIndex at = judge_test(runner, test, NULL, row);
+    uint64_t steps = runner_run(runner, test, at.run, at.noise)->steps;
+    Msp430Finding fault = {.step = steps, .message = row->message};
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_extend(sources, (GPtrArray *)runner->files, NULL, NULL);
+    g_ptr_array_extend(sources, runner->task->support, NULL, NULL);
+    Msp430TraceOptions options = {title, sources, steps - MIN(steps, MSP430_USUAL_TRACE), steps,
+                                  row->verdict == VERDICT_PASSED ? NULL : &fault};
+    return msp430_trace(&runner->setup, runner->image, &options);
+}
+
+static Replay *replay(const Exercise *exercise, const Attempt *attempt, const char *name,
+                      GError **error)
+{
+    const Task *task = exercise->data;
+    g_autoptr(Runner) runner = runner_new(task, attempt->files);
+    g_autoptr(TestResult) failure = test_result_new("", 0, FALSE);
+    if (judge_build(runner, failure)) {
+        error_set(error, ERROR_SUBMISSION, "%s", failure->message);
+        return NULL;
+    }
+    g_autofree char *title = g_strdup_printf("%s: %s", exercise->id, name);
+    for (const TaskTest *test = task->tests; test < task->tests + task->count; test++)
+        if (strcmp(test->row.name, name) == 0)
+            return replay_test(runner, test, title);
+    error_set(error, ERROR_INPUT, "%s has no test named \"%s\"", exercise->id, name);
+    return NULL;
+}
+
+const Kind msp430_kind = {
+    .name = "msp430",
+    .keys = SPEC_KEYS(TASK_KEYS),
+    .load = task_load,
+    .unload = task_free,
+    .prepare = prepare,
+    .outline = outline,
+    .grade = grade,
+    .record = record,
+    .replay = replay,
+};

@@ -1,0 +1,165 @@
+#include "kinds/msp430/task.h"
+
+#include "base/random.h"
+
+enum {
+    USUAL_STEPS = 1000000,
+    MOST_STEPS = 1000000000,
+    MOST_KEY_BYTES = 64 << 20
+};
+
+static RunLimits read_limits(const Spec *map, RunLimits usual)
+{
+    return (RunLimits){
+        .steps = spec_integer(spec_get(map, "steps"), 1, MOST_STEPS, usual.steps),
+        .stack = spec_bytes(spec_get(map, "stack"), 2, MSP430_MEMORY_SIZE, usual.stack),
+        .cycles = spec_integer(spec_get(map, "cycles"), 1, G_MAXINT64, usual.cycles),
+    };
+}
+
+static unsigned read_preserved(const Spec *list)
+{
+    unsigned preserved = 0;
+    for (guint i = 0; i < spec_length(list); i++) {
+        const char *name = spec_text(spec_item(list, i), "");
+        int reg = msp430_register_parse(name, strlen(name));
+        if (reg < MSP430_SP || reg == MSP430_CG)
+            spec_fail(spec_item(list, i), "expected a register to preserve: R4 to R15, SR or SP");
+        else
+            preserved |= 1U << reg;
+    }
+    return preserved;
+}
+
+static void read_results(TaskTest *test, const Spec *list)
+{
+    test->results = g_array_new(FALSE, FALSE, sizeof(Place));
+    guint64 size = 2;
+    for (guint i = 0; i < spec_length(list); i++) {
+        Place place = inputs_read_place(spec_item(list, i), NULL);
+        if (!place.memory && place.reg == MSP430_PC)
+            spec_fail(spec_item(list, i),
+                      "PC cannot be a result, since it differs between right solutions");
+        g_array_append_val(test->results, place);
+        size += place.size;
+    }
+    test->key_size = (guint)MIN(size, MOST_KEY_BYTES);
+    if (size * test->runs * TASK_NOISES > MOST_KEY_BYTES)
+        spec_fail(test->spec, "the results of all these runs pass %d MiB; narrow a range",
+                  MOST_KEY_BYTES >> 20);
+}
+
+static void read_test(const Task *task, const Spec *root, const Spec *list, guint index,
+                      RunLimits limits)
+{
+    TaskTest *test = &task->tests[index];
+    test->row = exercise_read_row(list, index, SPEC_KEYS(INPUT_KEYS, "results", "limits"));
+    test->spec = spec_item(list, index);
+    test->seed = random_new(test->row.name, NULL).state;
+    test->inputs = inputs_new();
+    inputs_read(test->inputs, root, task->device, NULL);
+    inputs_read(test->inputs, test->spec, task->device, NULL);
+    test->runs = inputs_count_runs(test->inputs);
+    const Spec *own_limits = spec_get(test->spec, "limits");
+    spec_allow(own_limits, SPEC_KEYS("steps", "stack", "cycles"), NULL);
+    test->limits = read_limits(own_limits, limits);
+    const Spec *own_results = spec_get(test->spec, "results");
+    read_results(test, own_results ? own_results : spec_get(root, "results"));
+}
+
+/* The test's inputs, then its results; NULL after the last. */
+static const Place *place_at(const TaskTest *test, guint index)
+{
+    if (index < test->inputs->len)
+        return &g_array_index(test->inputs, Input, index).place;
+    index -= test->inputs->len;
+    return index < test->results->len ? &g_array_index(test->results, Place, index) : NULL;
+}
+
+static Msp430Range fixed_range(const Place *place)
+{
+    bool fixed = place->memory && place->reg < 0 && !*place->label;
+    return fixed ? (Msp430Range){place->offset, place->offset + place->size} : (Msp430Range){0};
+}
+
+/* Memory in the top quarter of RAM is taken to be on the stack. */
+static void find_data_end(Task *task, const TaskTest *test)
+{
+    Msp430Range ram = task->device->ram;
+    ram.end -= (ram.end - ram.start) / 4;
+    for (guint i = 0; place_at(test, i); i++) {
+        Msp430Range range = fixed_range(place_at(test, i));
+        if (msp430_range_has(ram, range.start))
+            task->data_end = (uint16_t)MAX(task->data_end, range.end + range.end % 2);
+    }
+}
+
+bool task_uses_address(const Task *task, uint32_t address)
+{
+    for (const TaskTest *test = task->tests; test < task->tests + task->count; test++)
+        for (guint i = 0; place_at(test, i); i++)
+            if (msp430_range_has(fixed_range(place_at(test, i)), address))
+                return true;
+    return false;
+}
+
+/* Their paths are their names, so that no message shows where the course is kept. */
+static FileSet *read_support(Exercise *exercise, const Spec *list)
+{
+    FileSet *support = fileset_new();
+    for (guint i = 0; i < spec_length(list); i++) {
+        const File *file = exercise_read_input(exercise, spec_item(list, i));
+        g_autofree char *name = file ? g_path_get_basename(file->name) : NULL;
+        if (file)
+            fileset_add(support, name, name, file->text, (gssize)file->size);
+    }
+    return support;
+}
+
+void task_load(Exercise *exercise, const Spec *spec)
+{
+    Task *task = exercise->data = g_new0(Task, 1);
+    exercise_read_files(exercise);
+    task->device = inputs_read_device(spec);
+    task->call = spec_text(spec_get(spec, "call"), NULL);
+    task->support = read_support(exercise, spec_get(spec, "support"));
+    task->preserved = read_preserved(spec_get(spec, "preserve"));
+    task->recursive = spec_flag(spec_get(spec, "recursive"), FALSE);
+    task->sets_sp = spec_flag(spec_get(spec, "sets_sp"), FALSE);
+    if (task->sets_sp && task->call)
+        spec_fail(spec_get(spec, "sets_sp"),
+                  "a called routine is given its stack; drop \"sets_sp\" or \"call\"");
+    const Spec *limits = spec_get(spec, "limits");
+    spec_allow(limits, SPEC_KEYS("steps", "stack", "cycles", "code"), NULL);
+    task->code_limit = spec_bytes(spec_get(limits, "code"), 2, MSP430_MEMORY_SIZE, 0);
+    RunLimits usual = read_limits(limits, (RunLimits){.steps = USUAL_STEPS});
+
+    const Spec *tests = exercise_read_rows(exercise, "tests");
+    task->count = spec_length(tests);
+    task->tests = g_new0(TaskTest, task->count);
+    for (guint i = 0; i < task->count; i++) {
+        read_test(task, spec, tests, i, usual);
+        find_data_end(task, &task->tests[i]);
+    }
+    task->reference = exercise_read_reference(exercise);
+}
+
+void task_free(gpointer data)
+{
+    Task *task = data;
+    for (guint i = 0; i < task->count; i++) {
+        g_array_unref(task->tests[i].inputs);
+        g_array_unref(task->tests[i].results);
+        g_bytes_unref(task->tests[i].keys);
+    }
+    g_free(task->tests);
+    g_ptr_array_unref(task->support);
+    g_clear_pointer(&task->reference, g_ptr_array_unref);
+    g_free(task);
+}
+
+const uint8_t *task_key(const TaskTest *test, guint run, guint noise)
+{
+    const uint8_t *keys = g_bytes_get_data(test->keys, NULL);
+    return keys + ((gsize)run * TASK_NOISES + noise) * test->key_size;
+}

@@ -1,0 +1,44 @@
+/* One assembler and linker for the dialects of TI's CCS, IAR, GNU as and naken_asm. It does no I/O.
+ */
+#pragma once
+
+#include "base/fileset.h"
+#include "msp430/image.h"
+
+/* Set well above real use. Past one, assembly stops with an error that names it. */
+enum {
+    MSP430_MAX_SOURCE_BYTES = 4 << 20, /* all files together */
+    MSP430_MAX_STATEMENTS = 500000,    /* after macros, repeats and includes */
+    MSP430_MAX_EXPANSION = 4000000,    /* characters that macros and #defines may produce */
+    MSP430_MAX_NESTING = 64,           /* of macros, includes, conditionals or parentheses */
+    MSP430_MAX_DIAGNOSTICS = 20,       /* errors, and warnings */
+};
+
+/* The file that the one at path `from` includes as `name`, or NULL. It must outlive the assembly.
+ */
+typedef const File *Msp430IncludeFunc(const char *name, const char *from, void *data);
+
+typedef struct {
+    const Msp430Device *device; /* NULL: the default, unless the source only fits another */
+    uint16_t data_start;        /* variables are placed from here up; 0: from the start of RAM */
+    Msp430IncludeFunc *include; /* may be NULL */
+    void *include_data;
+} Msp430AsmOptions;
+
+typedef struct {
+    bool error; /* or else a warning */
+    char *file;
+    int line, column; /* from 1 */
+    char *message;
+    char *excerpt; /* the line and a caret */
+} Msp430Diagnostic;
+
+/* An array of Msp430Diagnostic that frees them. */
+GPtrArray *msp430_diagnostics_new(void);
+/* "file:line:column: error: message", and the excerpt below it. The caller frees it. */
+char *msp430_diagnostic_format(const Msp430Diagnostic *diagnostic);
+
+/* Assembles the sources into one program, appending errors and warnings to `diagnostics`. Both
+ * they and the image name a file by its `path`. Returns NULL if there was an error. */
+Msp430Image *msp430_assemble(const FileSet *sources, const Msp430AsmOptions *options,
+                             GPtrArray *diagnostics);

@@ -1,0 +1,138 @@
+/* Reading files, including them and ending them; and the directives that only concern listings,
+ * linkers and debuggers, which are accepted and do nothing. */
+#include "base/text.h"
+#include "msp430/asm/internal.h"
+
+static void look_at_start(Assembler *as, const File *file)
+{
+    SourceLine *line = lexer_read_line(as->strings, "");
+    line->file = file->path;
+    g_ptr_array_add(as->scratch, line);
+    asm_look_at(as, line);
+}
+
+GPtrArray *asm_read_file(Assembler *as, const File *file)
+{
+    GPtrArray *lines = g_hash_table_lookup(as->files, file->path);
+    if (lines)
+        return lines;
+    look_at_start(as, file);
+    as->source_bytes += file->size;
+    if (as->source_bytes > MSP430_MAX_SOURCE_BYTES) {
+        asm_abandon(as, "bytes of source", MSP430_MAX_SOURCE_BYTES);
+        return NULL;
+    }
+    gsize size = file->size;
+    g_autofree char *converted = NULL;
+    if (text_is_utf16(file->text, size))
+        converted = g_convert(file->text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    const char *text = converted ? converted : file->text;
+    size = converted ? size : file->size;
+    if (memchr(text, '\0', MIN(size, 16))) {
+        asm_error(as, as->line->tokens,
+                  "this is not a text file; save the source as plain UTF-8 text");
+        as->abandoned = true;
+        return NULL;
+    }
+    const char *start = text_skip_bom(text);
+    int open_comment = 0;
+    lines =
+        lexer_read(as->strings, file->path, start, size - (size_t)(start - text), &open_comment);
+    g_hash_table_insert(as->files, file->path, lines);
+    if (open_comment) {
+        asm_look_at(as, lines->pdata[open_comment - 1]);
+        asm_error(as, as->line->tokens, "the comment that opens on this line is never closed");
+        as->abandoned = true;
+    }
+    return lines;
+}
+
+/* Of a C header, only the preprocessor's lines mean anything here. */
+static GPtrArray *preprocessor_lines(const GPtrArray *lines)
+{
+    GPtrArray *kept = g_ptr_array_new();
+    for (guint i = 0; i < lines->len; i++)
+        if (((const SourceLine *)lines->pdata[i])->tokens->text[0] == '#')
+            g_ptr_array_add(kept, lines->pdata[i]);
+    return kept;
+}
+
+/* The devices' headers are built in, and the C library's hold nothing for assembly. */
+static bool include_built_in(Assembler *as, const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *base = g_path_get_basename(g_strdelimit(lower, "\\", '/'));
+    if (!as->header_device)
+        as->header_device = msp430_device_for_header(base);
+    return g_str_has_prefix(base, "msp430") || g_str_has_prefix(base, "io430") ||
+           word_is_among(base,
+                         "io.h iomacros.h in430.h intrinsics.h signal.h stdint.h stdio.h stdlib.h");
+}
+
+static void include(Assembler *as, const Token *at, const char *name, bool c_header)
+{
+    const Msp430AsmOptions *options = as->options;
+    const File *file =
+        options->include ? options->include(name, as->line->file, options->include_data) : NULL;
+    if (!file) {
+        if (!include_built_in(as, name))
+            asm_error(as, at, "there is no file '%s' to include", name);
+        return;
+    }
+    const GPtrArray *lines = asm_read_file(as, file);
+    g_autoptr(GPtrArray) kept = lines && c_header ? preprocessor_lines(lines) : NULL;
+    if (lines)
+        asm_run_lines(as, kept ? kept : lines);
+}
+
+/* "name", <name> or name */
+static void run_include(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    const Token *at = as->at;
+    g_autoptr(GString) name = at->kind == TOKEN_STRING ? asm_string(at, false) : g_string_new(NULL);
+    asm_accept(as, "<");
+    for (; at->kind != TOKEN_STRING && as->at->kind != TOKEN_END && !token_is(as->at, ">");
+         as->at++)
+        g_string_append(name, as->at->text);
+    asm_skip_rest(as);
+    include(as, at, name->str, false);
+}
+
+/* .cdecls options, "header"... */
+static void run_cdecls(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    for (const Token *token = as->at; token->kind != TOKEN_END; token++) {
+        g_autoptr(GString) name = token->kind == TOKEN_STRING ? asm_string(token, false) : NULL;
+        if (name)
+            include(as, token, name->str, true);
+    }
+    asm_skip_rest(as);
+}
+
+static void run_entry(Assembler *as, int ends)
+{
+    if (as->at->kind != TOKEN_END)
+        as->entry = asm_expression(as);
+    as->ended = ends;
+}
+
+static void run_nothing(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    asm_skip_rest(as);
+}
+
+const Operation asm_file_operations[] = {
+    {"#include .include .copy .mlib include", run_include, 0, OPERATION_RAW},
+    {".cdecls", run_cdecls, 0, OPERATION_RAW},
+    {".end end", run_entry, true, 0},
+    {".entry_point", run_entry, false, 0},
+    {".ref .extern .local .hidden .retain .retainrefs .clink .asmfunc .endasmfunc .func .endfunc "
+     ".type .size .file .ident .loc .arch .cpu .msp430 .msp430x .mspabi_attribute .gnu_attribute "
+     ".refsym .addrsig .addrsig_sym .cfi_startproc .cfi_endproc .cfi_sections .cfi_def_cfa_offset "
+     ".cfi_offset .title .list .nolist .page .width .length .option .tab .mlist .mnolist .sslist "
+     ".ssnolist .drlist .drnolist .fclist .fcnolist .mmsg .print .altmacro "
+     "name module program library endmod extern import require rtmodel cfi aseg16 "
+     "lstout lstmac lstexp lstcnd lstcod lstpag lstrep lstxrf pagsiz caseon",
+     run_nothing, 0, 0},
+    {0},
+};

@@ -1,0 +1,358 @@
+/* The 27 core and 24 emulated instructions, and PUSHM and POPM. */
+#include "msp430/asm/internal.h"
+
+/* An operand as it is encoded: the As bits, the register, and perhaps an extension word. */
+typedef struct {
+    const Token *start;
+    unsigned bits, reg;
+    bool extended, literal;
+    Value value;
+} Operand;
+
+enum {
+    DIRECT,
+    INDEXED,
+    INDIRECT,
+    INCREMENT
+};
+
+/* An emulated instruction's argument: its opcode, and the constant that is its source. */
+#define WITH(opcode, constant) ((opcode) | ((constant)&0xFF) << 8)
+
+static int register_at(const Token *token)
+{
+    return token->kind == TOKEN_NAME ? msp430_register_parse(token->text, strlen(token->text)) : -1;
+}
+
+static unsigned take_register(Assembler *as)
+{
+    int reg = register_at(as->at);
+    if (reg < 0)
+        return asm_expected(as, "a register, R0 to R15");
+    as->at++;
+    return (unsigned)reg;
+}
+
+static bool is_byte(const Assembler *as)
+{
+    const char *suffix = strchr(as->statement.name->text, '.');
+    return suffix && g_ascii_tolower(suffix[1]) == 'b';
+}
+
+static void begin(Assembler *as, bool has_byte_form)
+{
+    const Token *name = as->statement.name;
+    const char *suffix = strchr(name->text, '.');
+    asm_align(as, 2);
+    asm_bind_labels(as);
+    as->record.use = MSP430_USE_INSTRUCTION;
+    if (suffix && g_ascii_tolower(suffix[1]) == 'a')
+        asm_error(as, name, "%s is a 20-bit MSP430X instruction, which is not supported",
+                  name->text);
+    else if (suffix && !word_is_among(suffix, has_byte_form ? ".w .b" : ".w"))
+        asm_error(as, name, "%.*s has no %s form", (int)(suffix - name->text), name->text, suffix);
+}
+
+static Operand immediate(Value value, bool byte)
+{
+    static const uint16_t generated[] = {4, 8, 0, 1, 2, 0xFFFF};
+    uint16_t number = byte && value.number == 0xFF ? 0xFFFF : (uint16_t)value.number;
+    for (unsigned i = 0; i < G_N_ELEMENTS(generated) && !value.unknown && !value.address; i++)
+        if (number == generated[i])
+            return (Operand){
+                .bits = (i + 2) % 4, .reg = i < 2 ? MSP430_SR : MSP430_CG, .value = value};
+    return (Operand){.bits = INCREMENT, .reg = MSP430_PC, .extended = true, .value = value};
+}
+
+static Value take_word(Assembler *as, int bits)
+{
+    const Token *start = as->at;
+    Value value = asm_expression(as);
+    if (!value.unknown && (value.number >= 1 << bits || value.number < -(1 << bits)))
+        asm_warn(as, start, "0x%X does not fit in %d bits; the rest is dropped",
+                 (unsigned)value.number, bits);
+    return value;
+}
+
+/* ["&"] expression ["(" register ")"] | "(" register ")" */
+static Operand parse_memory(Assembler *as)
+{
+    bool absolute = asm_accept(as, "&");
+    Operand operand = {.bits = INDEXED, .reg = absolute ? MSP430_SR : MSP430_PC, .extended = true};
+    if (!token_is(as->at, "(") || register_at(as->at + 1) < 0)
+        operand.value = take_word(as, 16);
+    if (asm_accept(as, "(")) {
+        operand.reg = take_register(as);
+        asm_expect(as, ")");
+        /* x(PC) gives the offset itself, where a label gives the address to reach. */
+        operand.literal = true;
+    }
+    return operand;
+}
+
+/* operand = register | "#" expression | "@" register ["+"] | memory */
+static Operand parse_operand(Assembler *as)
+{
+    const Token *start = as->at;
+    Operand operand = {0};
+    if (start->kind == TOKEN_END) {
+        asm_expected(as, "an operand");
+    } else if (register_at(start) >= 0) {
+        operand.reg = take_register(as);
+    } else if (asm_accept(as, "#")) {
+        operand = immediate(take_word(as, is_byte(as) ? 8 : 16), is_byte(as));
+    } else if (asm_accept(as, "@")) {
+        operand.reg = take_register(as);
+        operand.bits = asm_accept(as, "+") ? INCREMENT : INDIRECT;
+    } else {
+        operand = parse_memory(as);
+    }
+    operand.start = start;
+    return operand;
+}
+
+static Operand parse_source(Assembler *as)
+{
+    Operand source = parse_operand(as);
+    if (source.start->kind == TOKEN_NUMBER && source.reg == MSP430_PC && !source.literal &&
+        !source.value.address && (uint32_t)source.value.number < as->device->ram.start)
+        asm_warn(as, source.start,
+                 "this reads the memory at address %s; for the number itself, write #%s",
+                 source.start->text, source.start->text);
+    /* As a source, x(R3) is the constant 1, with no word after it. */
+    source.extended &= source.reg != MSP430_CG;
+    return source;
+}
+
+static Operand as_target(Assembler *as, Operand operand)
+{
+    const char *reg = msp430_register_name(operand.reg);
+    if (token_is(operand.start, "#"))
+        asm_error(as, operand.start,
+                  "a number cannot be a destination; the source comes first, and "
+                  "memory is written &address");
+    else if (operand.bits == INCREMENT)
+        asm_error(as, operand.start, "@%s+ cannot be a destination; write 0(%s), then add to %s",
+                  reg, reg, reg);
+    if (operand.bits == INDIRECT)
+        return (Operand){operand.start, INDEXED, operand.reg, true, true, {0}};
+    return operand;
+}
+
+static void emit_extension(Assembler *as, const Operand *operand)
+{
+    bool relative = operand->reg == MSP430_PC && operand->bits == INDEXED && !operand->literal;
+    if (operand->extended)
+        asm_emit(as, (uint32_t)operand->value.number - (relative ? asm_here(as) : 0), 2);
+    as->section->code_end = asm_here(as);
+}
+
+static void emit_word(Assembler *as, unsigned word)
+{
+    asm_emit(as, word, 2);
+    as->section->code_end = asm_here(as);
+}
+
+static void emit_two(Assembler *as, unsigned opcode, Operand source, Operand target)
+{
+    emit_word(as, opcode << 12 | source.reg << 8 | (target.bits & 1) << 7 |
+                      (unsigned)is_byte(as) << 6 | source.bits << 4 | target.reg);
+    emit_extension(as, &source);
+    emit_extension(as, &target);
+}
+
+/* SP loaded with an address that is not in RAM points to another device. */
+static void check_stack_start(Assembler *as, const Operand *source)
+{
+    uint32_t top = (uint32_t)source->value.number;
+    if (token_is(source->start, "#") && top >= as->device->ram.start && !source->value.unknown &&
+        !msp430_device_is_ram(as->device, top - 2))
+        as->misfits++;
+}
+
+static void run_two(Assembler *as, int opcode)
+{
+    begin(as, true);
+    Operand source = parse_source(as);
+    if (!asm_accept(as, ",")) {
+        asm_expected(as, "',' and a second operand");
+        return;
+    }
+    Operand target = as_target(as, parse_operand(as));
+    if (opcode == MSP430_MOV && target.bits == DIRECT && target.reg == MSP430_SP)
+        check_stack_start(as, &source);
+    emit_two(as, (unsigned)opcode, source, target);
+}
+
+static void run_one(Assembler *as, int opcode)
+{
+    begin(as, opcode == MSP430_RRC || opcode == MSP430_RRA || opcode == MSP430_PUSH);
+    Operand operand = parse_source(as);
+    bool constant = token_is(operand.start, "#");
+    if (constant && opcode < MSP430_PUSH)
+        asm_error(as, operand.start, "%s changes its operand, which cannot be a number",
+                  as->statement.name->text);
+    /* Erratum CPU4: the one-word forms of PUSH #4 and PUSH #8 fail on some chips. */
+    if (constant && operand.reg == MSP430_SR)
+        operand = (Operand){operand.start, INCREMENT, MSP430_PC, true, false, operand.value};
+    emit_word(as, 0x1000 | (unsigned)(opcode - MSP430_RRC) << 7 | (unsigned)is_byte(as) << 6 |
+                      operand.bits << 4 | operand.reg);
+    emit_extension(as, &operand);
+}
+
+static void run_jump(Assembler *as, int condition)
+{
+    begin(as, false);
+    asm_accept(as, "#");
+    const Token *start = as->at;
+    if (register_at(start) >= 0 || token_is(start, "@"))
+        asm_error(as, start, "a jump needs a label; to go to an address in a register, use BR");
+    Value target = asm_expression(as);
+    int64_t distance = (int64_t)target.number - (asm_here(as) + 2);
+    if (!target.unknown && distance % 2 != 0)
+        asm_error(as, start, "a jump cannot go to an odd address");
+    else if (!target.unknown && (distance < -1024 || distance > 1022))
+        asm_error(as, start,
+                  "this is %" G_GINT64_FORMAT " bytes away, and a jump reaches about 1024; "
+                  "use BR #label",
+                  (gint64)ABS(distance));
+    emit_word(as, 0x2000 | (unsigned)condition << 10 | ((unsigned)(distance / 2) & 0x3FF));
+}
+
+static void run_fixed(Assembler *as, int word)
+{
+    begin(as, false);
+    emit_word(as, (unsigned)word);
+}
+
+static void run_with_constant(Assembler *as, int argument)
+{
+    begin(as, true);
+    Operand source = immediate((Value){.number = (int8_t)(argument >> 8)}, false);
+    emit_two(as, argument & 0xFF, source, as_target(as, parse_operand(as)));
+}
+
+/* RLA and RLC add the operand to itself. */
+static void run_double(Assembler *as, int opcode)
+{
+    begin(as, true);
+    Operand source = parse_operand(as);
+    Operand target = source;
+    if (source.bits == INCREMENT && token_is(source.start, "@")) {
+        Value back = {.number = is_byte(as) && source.reg != MSP430_SP ? -1 : -2};
+        target = (Operand){source.start, INDEXED, source.reg, true, true, back};
+    }
+    emit_two(as, (unsigned)opcode, source, as_target(as, target));
+}
+
+static void run_pop(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    begin(as, true);
+    Operand target = as_target(as, parse_operand(as));
+    if (target.bits == INDEXED && target.reg == MSP430_SP)
+        asm_warn(as, target.start,
+                 "cores differ on whether SP moves before this address is worked out");
+    emit_two(as, MSP430_MOV, (Operand){.bits = INCREMENT, .reg = MSP430_SP}, target);
+}
+
+static void run_branch(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    begin(as, false);
+    emit_two(as, MSP430_MOV, parse_source(as), (Operand){.reg = MSP430_PC});
+}
+
+/* PUSHM #count, highest | POPM #count, highest */
+static void run_multiple(Assembler *as, int pop)
+{
+    begin(as, false);
+    if (!as->device->extended)
+        asm_error(as, as->statement.name,
+                  "%s is an MSP430X instruction, which the %s lacks; the F5529 "
+                  "and FR6989 have it",
+                  as->statement.name->text, as->device->name);
+    asm_expect(as, "#");
+    unsigned extra = (unsigned)asm_bounded(as, "the number of registers", 1, MSP430_REGISTERS) - 1;
+    asm_expect(as, ",");
+    const Token *start = as->at;
+    unsigned highest = take_register(as);
+    if (extra > highest)
+        asm_error(as, start, "there are not %u registers from R%u down", extra + 1, highest);
+    emit_word(as, (pop ? 0x1700 | ((highest - extra) & 15) : 0x1500 | highest) | extra << 4);
+}
+
+bool asm_is_extended_instruction(const Assembler *as, const char *name)
+{
+    g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+    if (word_is_among(stem,
+                      "mova calla reta bra cmpa adda suba tsta clra incda decda rlam rram rrcm "
+                      "rrum rrux rpt"))
+        return true;
+    size_t length = strlen(stem);
+    if (length == 0 || g_ascii_tolower(stem[length - 1]) != 'x')
+        return false;
+    stem[length - 1] = '\0';
+    const Operation *plain = asm_find_operation(as, stem);
+    return plain && plain->flags & OPERATION_INSTRUCTION;
+}
+
+#define INSTRUCTION(names, run, argument)                                                          \
+    {                                                                                              \
+        names, run, argument, OPERATION_INSTRUCTION | OPERATION_ALIGNS                             \
+    }
+
+const Operation asm_instruction_operations[] = {
+    INSTRUCTION("mov", run_two, MSP430_MOV),
+    INSTRUCTION("add", run_two, MSP430_ADD),
+    INSTRUCTION("addc", run_two, MSP430_ADDC),
+    INSTRUCTION("subc", run_two, MSP430_SUBC),
+    INSTRUCTION("sub", run_two, MSP430_SUB),
+    INSTRUCTION("cmp", run_two, MSP430_CMP),
+    INSTRUCTION("dadd", run_two, MSP430_DADD),
+    INSTRUCTION("bit", run_two, MSP430_BIT),
+    INSTRUCTION("bic", run_two, MSP430_BIC),
+    INSTRUCTION("bis", run_two, MSP430_BIS),
+    INSTRUCTION("xor", run_two, MSP430_XOR),
+    INSTRUCTION("and", run_two, MSP430_AND),
+    INSTRUCTION("rrc", run_one, MSP430_RRC),
+    INSTRUCTION("swpb", run_one, MSP430_SWPB),
+    INSTRUCTION("rra", run_one, MSP430_RRA),
+    INSTRUCTION("sxt", run_one, MSP430_SXT),
+    INSTRUCTION("push", run_one, MSP430_PUSH),
+    INSTRUCTION("call", run_one, MSP430_CALL),
+    INSTRUCTION("reti", run_fixed, 0x1300),
+    INSTRUCTION("jne jnz", run_jump, MSP430_JNE),
+    INSTRUCTION("jeq jz", run_jump, MSP430_JEQ),
+    INSTRUCTION("jnc jlo", run_jump, MSP430_JNC),
+    INSTRUCTION("jc jhs", run_jump, MSP430_JC),
+    INSTRUCTION("jn", run_jump, MSP430_JN),
+    INSTRUCTION("jge", run_jump, MSP430_JGE),
+    INSTRUCTION("jl", run_jump, MSP430_JL),
+    INSTRUCTION("jmp", run_jump, MSP430_JMP),
+    INSTRUCTION("adc", run_with_constant, WITH(MSP430_ADDC, 0)),
+    INSTRUCTION("dadc", run_with_constant, WITH(MSP430_DADD, 0)),
+    INSTRUCTION("sbc", run_with_constant, WITH(MSP430_SUBC, 0)),
+    INSTRUCTION("clr", run_with_constant, WITH(MSP430_MOV, 0)),
+    INSTRUCTION("tst", run_with_constant, WITH(MSP430_CMP, 0)),
+    INSTRUCTION("inc", run_with_constant, WITH(MSP430_ADD, 1)),
+    INSTRUCTION("incd", run_with_constant, WITH(MSP430_ADD, 2)),
+    INSTRUCTION("dec", run_with_constant, WITH(MSP430_SUB, 1)),
+    INSTRUCTION("decd", run_with_constant, WITH(MSP430_SUB, 2)),
+    INSTRUCTION("inv", run_with_constant, WITH(MSP430_XOR, -1)),
+    INSTRUCTION("rla", run_double, MSP430_ADD),
+    INSTRUCTION("rlc", run_double, MSP430_ADDC),
+    INSTRUCTION("pop", run_pop, 0),
+    INSTRUCTION("br branch", run_branch, 0),
+    INSTRUCTION("ret", run_fixed, 0x4130),
+    INSTRUCTION("nop", run_fixed, MSP430_NOP),
+    INSTRUCTION("clrc", run_fixed, 0xC312),
+    INSTRUCTION("clrz", run_fixed, 0xC322),
+    INSTRUCTION("clrn", run_fixed, 0xC222),
+    INSTRUCTION("dint", run_fixed, 0xC232),
+    INSTRUCTION("setc", run_fixed, 0xD312),
+    INSTRUCTION("setz", run_fixed, 0xD322),
+    INSTRUCTION("setn", run_fixed, 0xD222),
+    INSTRUCTION("eint", run_fixed, 0xD232),
+    INSTRUCTION("pushm", run_multiple, false),
+    INSTRUCTION("popm", run_multiple, true),
+    {0},
+};

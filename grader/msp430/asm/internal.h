@@ -1,0 +1,256 @@
+/* What the parts of the assembler share. assembler.c has the theory of operation. */
+#pragma once
+
+#include "msp430/asm/assembler.h"
+#include "msp430/asm/lexer.h"
+
+/* It settles the few things that the same text can mean two ways. */
+typedef enum {
+    DIALECT_UNKNOWN,
+    DIALECT_GNU,
+    DIALECT_NAKEN,
+    DIALECT_IAR,
+    DIALECT_CCS
+} Dialect;
+
+typedef struct {
+    int32_t number;
+    bool unknown; /* rests on a symbol that has no value yet */
+    bool address; /* rests on a label, so it never comes from a constant generator */
+    bool vector;  /* rests on a name such as RESET_VECTOR */
+} Value;
+
+typedef struct {
+    const char *name;
+    Value value, previous; /* `previous`: at the end of the pass before */
+    int pass;              /* in which it was last defined */
+    int line;
+    bool label;
+} Symbol;
+
+/* One source file with those it includes. */
+typedef struct {
+    GPtrArray *lines;
+    Dialect dialect;
+    GHashTable *symbols;  /* name to Symbol */
+    GHashTable *exports;  /* a set of names */
+    GHashTable *operands; /* the operations' names that the file also uses as operands */
+} Unit;
+
+/* The first four are placed by the linker, in this order. */
+typedef enum {
+    SECTION_CODE,
+    SECTION_OTHER, /* flash if it holds values, else RAM */
+    SECTION_DATA,
+    SECTION_STACK,
+    SECTION_VECTORS,
+    SECTION_ABSOLUTE,
+} SectionKind;
+
+typedef struct {
+    SectionKind kind;
+    uint32_t base, offset, size;
+    uint32_t alignment;
+    uint32_t placed_size; /* its size in the pass before */
+    bool has_values;
+    bool dropped;      /* its bytes stay out of the image */
+    uint32_t code_end; /* the address after its last instruction, or 0 */
+} Section;
+
+/* What one line did in this pass. */
+typedef struct {
+    const SourceLine *line;
+    const Unit *unit;
+    const Token *operation;
+    const Section *section;
+    uint32_t address, size;
+    uint32_t data; /* where its bytes start in Assembler.bytes */
+    uint8_t use;
+} Record;
+
+typedef struct Macro Macro;
+typedef struct Assembler Assembler;
+
+typedef enum {
+    OPERATION_NAMES = 1,       /* the line's label is what it defines */
+    OPERATION_RAW = 2,         /* #defines are not replaced in its operands */
+    OPERATION_CONDITIONAL = 4, /* runs in skipped text too */
+    OPERATION_ALIGNS = 8,      /* binds waiting labels itself, once it has aligned */
+    OPERATION_OPENS = 16,      /* starts a macro's or a repeat's body */
+    OPERATION_CLOSES = 32,
+    OPERATION_INSTRUCTION = 64,
+} OperationFlags;
+
+/* A directive or an instruction. Tables of them end with a zeroed row. */
+typedef struct {
+    const char *names; /* separated by spaces */
+    void (*run)(Assembler *as, int argument);
+    int argument;
+    unsigned flags;
+} Operation;
+
+typedef struct {
+    const Token *label; /* or NULL */
+    const Token *name;  /* the operation as written; TOKEN_END if the line has none */
+    const Operation *operation;
+} Statement;
+
+typedef enum {
+    BRANCH_TAKEN,
+    BRANCH_WAITING,
+    BRANCH_DONE
+} Branch;
+
+struct Assembler {
+    const Msp430AsmOptions *options;
+    const Msp430Device *device;
+    GStringChunk *strings;
+    GHashTable *operations; /* by name in either case */
+    GHashTable *files;      /* path to lines */
+    size_t source_bytes;
+    GPtrArray *units;
+    GHashTable *sections; /* by name */
+    GPtrArray *section_order;
+    GHashTable *device_symbols; /* those looked up so far */
+    int pass;
+
+    /* Made anew in each pass. */
+    GPtrArray *diagnostics;
+    unsigned errors, warnings;
+    unsigned misfits; /* signs that the source was written for another device */
+    const Msp430Device *header_device;
+    bool abandoned; /* a limit was passed */
+    bool deferred;  /* something was left for the next pass */
+    unsigned statements, expanded, nesting, serial;
+    GArray *records;
+    GByteArray *bytes;
+    GPtrArray *scratch; /* memory to free after the pass */
+    GStringChunk *scratch_strings;
+    Value entry;
+
+    /* Made anew for each unit. */
+    Unit *unit;
+    Section *section;
+    GArray *waiting_labels;
+    GHashTable *macros, *defines, *numbered_labels;
+    unsigned label_block;
+    Macro *recording;
+    bool ended, leaving;
+    unsigned condition_count;
+    struct {
+        Branch branch;
+        const SourceLine *line;
+    } conditions[MSP430_MAX_NESTING];
+
+    /* The line in hand. */
+    const SourceLine *line;
+    Statement statement;
+    const Token *at;
+    Record record;
+    bool failed; /* it has had its error */
+};
+
+/* diagnostics.c. A line gets one error at most. asm_error() returns false. */
+bool asm_error(Assembler *as, const Token *at, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void asm_warn(Assembler *as, const Token *at, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* "expected WHAT", at the token in hand. */
+bool asm_expected(Assembler *as, const char *what);
+/* Reports "WHAT 'name'" with the closest of the candidates, to which it adds a NULL. */
+void asm_unknown(Assembler *as, const Token *at, const char *what, GPtrArray *candidates);
+/* Whether one more error would still be shown; suggestions are too dear to throw away. */
+bool asm_wants_error(const Assembler *as);
+/* Stops the assembly at a limit. */
+void asm_abandon(Assembler *as, const char *what, int limit);
+/* Makes `line` the one that messages are about. */
+void asm_look_at(Assembler *as, const SourceLine *line);
+
+/* statement.c */
+GHashTable *asm_operations_new(void);
+const Operation *asm_find_operation(const Assembler *as, const char *name);
+Statement asm_split(const Assembler *as, const Token *tokens);
+/* Runs the lines of a file, a macro or a repeat, one level deeper. */
+void asm_run_lines(Assembler *as, const GPtrArray *lines);
+void asm_run_line(Assembler *as, const SourceLine *line);
+bool asm_accept(Assembler *as, const char *text);
+bool asm_expect(Assembler *as, const char *text);
+/* Takes a name, or reports that `what` was expected and returns NULL. */
+const Token *asm_take_name(Assembler *as, const char *what);
+void asm_skip_rest(Assembler *as);
+
+/* dialect.c */
+void asm_survey(Assembler *as, Unit *unit);
+
+/* files.c */
+extern const Operation asm_file_operations[];
+/* The lines of a file, which the assembler keeps; or NULL after an error. */
+GPtrArray *asm_read_file(Assembler *as, const File *file);
+
+/* expression.c */
+Value asm_expression(Assembler *as);
+/* An expression that must lie in a range. Gives `low` if it does not, or is not yet known. */
+int32_t asm_bounded(Assembler *as, const char *what, int32_t low, int32_t high);
+
+/* literal.c */
+Value asm_number(Assembler *as, const Token *token);
+/* The bytes between the quotes. The caller frees them. */
+GString *asm_string(const Token *token, bool escapes);
+
+/* symbols.c */
+extern const Operation asm_symbol_operations[];
+void asm_define(Assembler *as, const Token *name, Value value, bool label, bool variable);
+void asm_add_label(Assembler *as, const Token *name);
+void asm_bind_labels(Assembler *as);
+Value asm_symbol(Assembler *as, const Token *name);
+/* Resolves GNU's "1b" and "1f"; false if the token is no such reference. */
+bool asm_numbered_label(Assembler *as, const Token *token, Value *value);
+bool asm_is_defined(const Assembler *as, const char *name);
+/* Ends a pass. Returns a symbol whose value it changed, or NULL. */
+const Symbol *asm_settle_symbols(Assembler *as);
+
+/* sections.c */
+extern const Operation asm_section_operations[];
+void asm_enter_section(Assembler *as, const char *name, SectionKind otherwise);
+uint32_t asm_here(const Assembler *as);
+void asm_align(Assembler *as, uint32_t alignment);
+void asm_emit(Assembler *as, uint32_t value, unsigned size);
+void asm_reserve(Assembler *as, uint32_t size);
+/* Reads "name)" after SFB( or SFE(. */
+Value asm_section_bound(Assembler *as, bool end);
+
+/* data.c */
+extern const Operation asm_data_operations[];
+
+/* instructions.c */
+extern const Operation asm_instruction_operations[];
+bool asm_is_extended_instruction(const Assembler *as, const char *name);
+
+/* conditions.c */
+extern const Operation asm_condition_operations[];
+bool asm_is_skipping(const Assembler *as);
+
+/* defines.c */
+extern const Operation asm_define_operations[];
+GHashTable *asm_defines_new(void);
+void asm_add_alias(Assembler *as, const char *name, const char *text);
+/* The tokens with each #define replaced; they last for the pass. */
+const Token *asm_replace_defines(Assembler *as, const Token *tokens);
+/* Counts produced text against the limit; false once it is passed. */
+bool asm_spend(Assembler *as, size_t characters);
+/* The comma or closing parenthesis that ends an argument, or the end of the line. */
+const Token *asm_argument_end(const Token *token);
+
+/* macros.c */
+extern const Operation asm_macro_operations[];
+extern const Operation asm_macro_call;
+GHashTable *asm_macros_new(void);
+void asm_record_line(Assembler *as, const SourceLine *line);
+/* Reports and drops a body that was never closed. */
+void asm_finish_recording(Assembler *as);
+
+/* link.c */
+/* Gives each section its address. Returns whether any moved. */
+bool asm_place_sections(Assembler *as);
+Msp430Image *asm_link(Assembler *as);
+
+/* lint.c */
+void asm_lint(Assembler *as, const Msp430Image *image);

@@ -1,0 +1,222 @@
+/* Places the sections in the device's memory and builds the image. */
+#include "msp430/asm/internal.h"
+
+static bool is_fixed(const Section *section)
+{
+    return section->kind >= SECTION_VECTORS;
+}
+
+/* A stack section that only reserves space is the stack itself, and not data. */
+static bool is_stack(const Section *section)
+{
+    return section->kind == SECTION_STACK && !section->has_values;
+}
+
+static bool belongs_in_ram(const Section *section)
+{
+    return section->kind >= SECTION_DATA ||
+           (section->kind == SECTION_OTHER && !section->has_values);
+}
+
+static int compare_bases(gconstpointer a, gconstpointer b)
+{
+    return (int)(*(Section *const *)a)->base - (int)(*(Section *const *)b)->base;
+}
+
+/* The first address from `next` up at which the section misses all those of ORG. */
+static uint32_t first_fit(const GPtrArray *fixed, const Section *section, uint32_t next)
+{
+    for (guint i = 0;; i++) {
+        next += (section->alignment - next % section->alignment) % section->alignment;
+        if (i == fixed->len)
+            return next;
+        const Section *other = fixed->pdata[i];
+        if (next < other->base + other->size && other->base < next + section->size)
+            next = other->base + other->size;
+    }
+}
+
+bool asm_place_sections(Assembler *as)
+{
+    const GPtrArray *sections = as->section_order;
+    g_autoptr(GPtrArray) fixed = g_ptr_array_new();
+    for (guint i = 0; i < sections->len; i++) {
+        Section *section = sections->pdata[i];
+        if (section->kind == SECTION_ABSOLUTE && section->size > 0)
+            g_ptr_array_add(fixed, section);
+    }
+    g_ptr_array_sort(fixed, compare_bases);
+
+    uint32_t flash = as->device->flash.start;
+    uint32_t ram = MAX(as->device->ram.start, as->options->data_start);
+    bool moved = false;
+    for (SectionKind kind = SECTION_CODE; kind <= SECTION_STACK; kind++) {
+        for (guint i = 0; i < sections->len; i++) {
+            Section *section = sections->pdata[i];
+            if (section->kind != kind || section->dropped)
+                continue;
+            uint32_t *next = belongs_in_ram(section) ? &ram : &flash;
+            uint32_t base = as->device->ram.end - MIN(section->size, as->device->ram.end);
+            if (!is_stack(section)) {
+                base = first_fit(fixed, section, *next);
+                *next = MIN(base + section->size, 2 * MSP430_MEMORY_SIZE);
+            }
+            moved |= base != section->base || section->size != section->placed_size;
+            section->base = base;
+        }
+    }
+    return moved;
+}
+
+static bool check_room(Assembler *as, const Record *record)
+{
+    const Msp430Device *device = as->device;
+    uint32_t end = record->address + record->size;
+    bool in_ram = belongs_in_ram(record->section);
+    Msp430Range room = in_ram ? device->ram : device->flash;
+    if (!is_fixed(record->section) && (end > room.end || record->address < room.start)) {
+        as->misfits++;
+        return asm_error(as, record->operation,
+                         "this does not fit in the %u bytes of %s that the %s has",
+                         room.end - room.start, in_ram ? "RAM" : "flash", device->name);
+    }
+    if (end > MSP430_MEMORY_SIZE)
+        return asm_error(as, record->operation,
+                         "this runs past 0xFFFF, the end of memory; after the "
+                         "vectors, go back to the code's section or give an ORG");
+    bool usable = msp430_device_is_mapped(device, record->address) &&
+                  msp430_device_is_mapped(device, end - 1) &&
+                  !(record->use & MSP430_USE_INSTRUCTION &&
+                    msp430_range_has(device->peripherals, record->address));
+    if (usable)
+        return true;
+    as->misfits++;
+    return asm_error(as, record->operation,
+                     "the %s has no memory for this at 0x%04X; its RAM is 0x%04X to "
+                     "0x%04X and its flash starts at 0x%04X",
+                     device->name, record->address, device->ram.start, device->ram.end - 1,
+                     device->flash.start);
+}
+
+/* Of two files that set the same vector, the first wins: each may be a whole program. */
+static bool check_overlap(Assembler *as, const Msp430Image *image, const Record *record)
+{
+    for (uint32_t address = record->address; address < record->address + record->size; address++) {
+        if (!(image->use[address] & MSP430_USE_LOADED))
+            continue;
+        const Record *other = &g_array_index(as->records, Record, image->line_at[address / 2] - 1);
+        if (other->unit != record->unit && msp430_range_has(as->device->vectors, address))
+            asm_warn(as, record->operation, "%s has set this vector already, so this is left out",
+                     other->line->file);
+        else
+            asm_error(as, record->operation, "this lands on 0x%04X, which line %d has filled",
+                      address, other->line->number);
+        return false;
+    }
+    return true;
+}
+
+static void store_record(Assembler *as, Msp430Image *image, const Record *record)
+{
+    asm_look_at(as, record->line);
+    if (record->section->dropped || !check_room(as, record) || is_stack(record->section))
+        return;
+    if (record->use & MSP430_USE_LOADED && !check_overlap(as, image, record))
+        return;
+    for (uint32_t i = 0; i < record->size; i++) {
+        uint16_t address = (uint16_t)(record->address + i);
+        if (record->use & MSP430_USE_LOADED)
+            msp430_image_store(image, address, as->bytes->data[record->data + i]);
+        else
+            image->use[address] |= MSP430_USE_RESERVED;
+        if (record->use & MSP430_USE_LOADED || !image->line_at[address / 2])
+            image->line_at[address / 2] = image->lines->len;
+    }
+    image->use[record->address] |= record->use & MSP430_USE_INSTRUCTION;
+}
+
+static void add_line(Msp430Image *image, const Record *record)
+{
+    const SourceLine *source = record->line;
+    Msp430Line line = {g_string_chunk_insert_const(image->strings, source->file),
+                       g_string_chunk_insert(image->strings, source->text),
+                       NULL,
+                       source->number,
+                       record->address,
+                       record->size};
+    if (record->use & MSP430_USE_INSTRUCTION) {
+        g_autoptr(GString) statement = g_string_new(NULL);
+        tokens_append(statement, record->operation, NULL);
+        line.statement = g_string_chunk_insert(image->strings, statement->str);
+    }
+    g_array_append_val(image->lines, line);
+}
+
+static int compare_symbols(gconstpointer a, gconstpointer b)
+{
+    const Symbol *first = a;
+    const Symbol *second = b;
+    return first->line != second->line ? first->line - second->line
+                                       : strcmp(first->name, second->name);
+}
+
+/* The last file comes first, so that a look-up by name finds a program's symbol before that of a
+ * library which was put in front of it. */
+static void add_symbols(const Assembler *as, Msp430Image *image)
+{
+    for (guint i = as->units->len; i-- > 0;) {
+        const Unit *unit = as->units->pdata[i];
+        g_autoptr(GList) symbols =
+            g_list_sort(g_hash_table_get_values(unit->symbols), compare_symbols);
+        for (const GList *item = symbols; item; item = item->next) {
+            const Symbol *symbol = item->data;
+            if (!strchr(symbol->name, ' '))
+                msp430_image_add_symbol(image, symbol->name, (uint16_t)symbol->value.number,
+                                        symbol->label);
+        }
+    }
+}
+
+/* A program that runs off its last instruction has ended, even if a table comes next. */
+static void mark_ends(const Assembler *as, Msp430Image *image)
+{
+    for (guint i = 0; i < as->section_order->len; i++) {
+        uint32_t end = ((const Section *)as->section_order->pdata[i])->code_end;
+        if (end > 0 && end < MSP430_MEMORY_SIZE &&
+            image->use[end] == (MSP430_USE_LOADED | MSP430_USE_LABEL))
+            image->use[end] |= MSP430_USE_END;
+    }
+}
+
+/* The first instruction. Words before it that have no label are instructions written as numbers. */
+static uint16_t find_start(const Assembler *as, const Msp430Image *image)
+{
+    const Record *words = NULL;
+    for (guint i = 0; i < as->records->len; i++) {
+        const Record *record = &g_array_index(as->records, Record, i);
+        if (record->use & MSP430_USE_INSTRUCTION) {
+            bool leads = words && !(image->use[(uint16_t)words->address] & MSP430_USE_LABEL) &&
+                         words->section == record->section;
+            return (uint16_t)(leads ? words : record)->address;
+        }
+        if (!words && record->use & MSP430_USE_LOADED && record->section->kind == SECTION_CODE)
+            words = record;
+    }
+    return (uint16_t)(words ? words->address : as->device->flash.start);
+}
+
+Msp430Image *asm_link(Assembler *as)
+{
+    Msp430Image *image = msp430_image_new(as->device);
+    for (guint i = 0; i < as->records->len; i++) {
+        const Record *record = &g_array_index(as->records, Record, i);
+        add_line(image, record);
+        if (record->size > 0 && as->errors == 0)
+            store_record(as, image, record);
+    }
+    add_symbols(as, image);
+    mark_ends(as, image);
+    msp430_image_finish(image,
+                        as->entry.unknown ? find_start(as, image) : (uint16_t)as->entry.number);
+    return image;
+}

@@ -1,0 +1,229 @@
+/* line = [label [":"]] [operation operands]
+ *
+ * Most dialects take any word in column 1 as a label, yet people put instructions and directives
+ * there too, and name labels `end`, `even` or `add`. So a word in column 1 is a label unless it is
+ * an operation and the line makes better sense that way. */
+#include "msp430/asm/internal.h"
+
+static guint hash_folded(gconstpointer key)
+{
+    guint hash = 5381;
+    for (const guchar *at = key; *at; at++)
+        hash = hash * 33 + (*at | 0x20U);
+    return hash;
+}
+
+static gboolean equal_folded(gconstpointer a, gconstpointer b)
+{
+    return g_ascii_strcasecmp(a, b) == 0;
+}
+
+GHashTable *asm_operations_new(void)
+{
+    static const Operation *const tables[] = {
+        asm_instruction_operations, asm_data_operations,  asm_section_operations,
+        asm_symbol_operations,      asm_file_operations,  asm_condition_operations,
+        asm_define_operations,      asm_macro_operations,
+    };
+    GHashTable *operations = g_hash_table_new_full(hash_folded, equal_folded, g_free, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        for (const Operation *operation = tables[i]; operation->names; operation++) {
+            g_autofree char **names = g_strsplit(operation->names, " ", -1);
+            for (char **name = names; *name; name++)
+                g_hash_table_insert(operations, *name, (gpointer)operation);
+        }
+    }
+    return operations;
+}
+
+const Operation *asm_find_operation(const Assembler *as, const char *name)
+{
+    if (g_hash_table_contains(as->macros, name))
+        return &asm_macro_call;
+    const Operation *operation = g_hash_table_lookup(as->operations, name);
+    size_t length = strlen(name);
+    char stem[8];
+    if (operation || length < 3 || length >= sizeof stem + 2 || name[length - 2] != '.')
+        return operation;
+    g_strlcpy(stem, name, length - 1);
+    operation = g_hash_table_lookup(as->operations, stem);
+    return operation && operation->flags & OPERATION_INSTRUCTION ? operation : NULL;
+}
+
+static const Operation *operation_at(const Assembler *as, const Token *token)
+{
+    return token->kind == TOKEN_NAME || token_is(token, "=") ? asm_find_operation(as, token->text)
+                                                             : NULL;
+}
+
+/* An operation's name in column 1, as in "end ret" or "add add r4, r5", but not "jmp end". */
+static bool is_operation_used_as_label(const Assembler *as, const Token *word)
+{
+    bool referenced = g_hash_table_contains(as->unit->operands, word->text);
+    if (word[1].kind == TOKEN_END)
+        return referenced;
+    if (word->text[0] == '.' || word->text[0] == '#' || !operation_at(as, &word[1]))
+        return false;
+    if (word[2].kind == TOKEN_END)
+        return referenced || !(operation_at(as, word)->flags & OPERATION_INSTRUCTION ||
+                               word_is_among(word->text, "public extern name rseg dw dc16"));
+    return word[2].kind != TOKEN_SIGN || (word[2].spaced && strchr("#&@", word[2].text[0]));
+}
+
+static bool is_bare_label(const Assembler *as, const Token *word)
+{
+    const Operation *next = word->kind == TOKEN_NAME ? operation_at(as, &word[1]) : NULL;
+    if (word->kind != TOKEN_NAME || word->text[0] == '#')
+        return false;
+    if (next && next->flags & OPERATION_NAMES && word[2].kind != TOKEN_END &&
+        !token_is(&word[2], ",") && word->text[0] != '.')
+        return true;
+    if (operation_at(as, word))
+        return word->offset == 0 && is_operation_used_as_label(as, word);
+    if (next)
+        return word->offset == 0 || word[2].kind != TOKEN_END;
+    /* "psuh r4" in column 1 is a misspelt instruction, and "loop psuh r4" a label before one. */
+    if (word->offset > 0 || word->text[0] == '.')
+        return false;
+    return word[1].kind == TOKEN_END ||
+           (word[1].kind == TOKEN_NAME && word[2].spaced &&
+            msp430_register_parse(word[1].text, strlen(word[1].text)) < 0);
+}
+
+static bool is_colon_label(const Token *token)
+{
+    return (token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER) && token_is(&token[1], ":");
+}
+
+Statement asm_split(const Assembler *as, const Token *tokens)
+{
+    Statement statement = {.name = tokens};
+    if (is_colon_label(tokens) || is_bare_label(as, tokens)) {
+        statement.label = statement.name++;
+        while (token_is(statement.name, ":"))
+            statement.name++;
+    }
+    if (!is_colon_label(statement.name))
+        statement.operation = operation_at(as, statement.name);
+    return statement;
+}
+
+bool asm_accept(Assembler *as, const char *text)
+{
+    if (!token_is(as->at, text))
+        return false;
+    as->at++;
+    return true;
+}
+
+bool asm_expect(Assembler *as, const char *text)
+{
+    if (asm_accept(as, text))
+        return true;
+    g_autofree char *quoted = g_strdup_printf("'%s'", text);
+    return asm_expected(as, quoted);
+}
+
+const Token *asm_take_name(Assembler *as, const char *what)
+{
+    if (as->at->kind == TOKEN_NAME)
+        return as->at++;
+    asm_expected(as, what);
+    return NULL;
+}
+
+void asm_skip_rest(Assembler *as)
+{
+    while (as->at->kind != TOKEN_END)
+        as->at++;
+}
+
+static void report_unknown_operation(Assembler *as, const Token *name)
+{
+    if (name->kind != TOKEN_NAME) {
+        as->at = name;
+        asm_expected(as, "an instruction");
+    } else if (asm_is_extended_instruction(as, name->text)) {
+        asm_error(as, name,
+                  "%s is an MSP430X instruction; of those, only the 16-bit PUSHM and POPM "
+                  "are supported",
+                  name->text);
+    } else if (asm_wants_error(as)) {
+        g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+        const char *suffix = name->text[0] == '.' ? NULL : strchr(name->text, '.');
+        g_autoptr(GList) names =
+            g_list_concat(g_hash_table_get_keys(as->macros), g_hash_table_get_keys(as->operations));
+        for (const GList *item = names; item; item = item->next)
+            g_ptr_array_add(known, g_strconcat(item->data, suffix, NULL));
+        asm_unknown(as, name, name->text[0] == '.' ? "unknown directive" : "unknown instruction",
+                    known);
+    } else {
+        asm_error(as, name, "unknown instruction");
+    }
+}
+
+static unsigned flags_of(const Statement *statement)
+{
+    return statement->operation ? statement->operation->flags : 0;
+}
+
+static void run_statement(Assembler *as, Statement statement)
+{
+    while (statement.label && is_colon_label(statement.name)) {
+        asm_add_label(as, statement.label);
+        statement = asm_split(as, statement.name);
+    }
+    if (statement.label && !(flags_of(&statement) & OPERATION_NAMES) && !asm_is_skipping(as))
+        asm_add_label(as, statement.label);
+    if (statement.name->kind == TOKEN_END)
+        return;
+    if (!statement.operation) {
+        report_unknown_operation(as, statement.name);
+        return;
+    }
+    if (!(flags_of(&statement) & OPERATION_ALIGNS))
+        asm_bind_labels(as);
+    as->statement = statement;
+    as->record.operation = statement.name;
+    as->at = statement.name + 1;
+    statement.operation->run(as, statement.operation->argument);
+    if (as->at->kind != TOKEN_END)
+        asm_expected(as, "the end of the line, or ';' before a comment");
+}
+
+void asm_run_line(Assembler *as, const SourceLine *line)
+{
+    asm_look_at(as, line);
+    if (++as->statements > MSP430_MAX_STATEMENTS) {
+        asm_abandon(as, "lines, counting those of macros, repeats and includes",
+                    MSP430_MAX_STATEMENTS);
+        return;
+    }
+    /* The record goes in first, so that a macro's call is listed before its lines. */
+    guint index = as->records->len;
+    as->record = (Record){.line = line, .unit = as->unit};
+    g_array_append_val(as->records, as->record);
+    if (as->recording) {
+        asm_record_line(as, line);
+        return;
+    }
+    Statement statement = asm_split(as, line->tokens);
+    if (asm_is_skipping(as) && !(flags_of(&statement) & OPERATION_CONDITIONAL))
+        return;
+    if (g_hash_table_size(as->defines) > 0 && !(flags_of(&statement) & OPERATION_RAW))
+        statement = asm_split(as, asm_replace_defines(as, line->tokens));
+    run_statement(as, statement);
+    if (index + 1 == as->records->len)
+        g_array_index(as->records, Record, index) = as->record;
+}
+
+void asm_run_lines(Assembler *as, const GPtrArray *lines)
+{
+    if (++as->nesting > MSP430_MAX_NESTING)
+        asm_abandon(as, "macros or includes inside each other", MSP430_MAX_NESTING);
+    for (guint i = 0; i < lines->len && !as->abandoned && !as->ended && !as->leaving; i++)
+        asm_run_line(as, lines->pdata[i]);
+    as->nesting--;
+    static const Token end = {.text = ""};
+    as->at = &end;
+}

@@ -1,0 +1,187 @@
+/* Memory as the CPU sees it, with the hardware multiplier; other peripherals are plain memory.
+ *
+ * The first write to a word enters it in a journal, and a reset copies only those words back. The
+ * journal is never emptied, so that the next run of the same code writes at full speed. */
+#include "base/random.h"
+#include "msp430/cpu/internal.h"
+
+#include <string.h>
+
+/* Offsets from MPY. The registers from WIDE on exist only in the 32-bit multiplier. */
+enum {
+    MPY = 0,
+    MPYS = 2,
+    MAC = 4,
+    MACS = 6,
+    OP2 = 8,
+    RESLO = 10,
+    RESHI = 12,
+    SUMEXT = 14
+};
+enum {
+    WIDE = 16,
+    RES0 = 0x24,
+    RES1 = 0x26
+};
+
+static void mark(Msp430Cpu *cpu, Msp430Range range, uint8_t traits, uint8_t fill)
+{
+    memset(cpu->traits + range.start, traits, range.end - range.start);
+    memset(cpu->initial + range.start, fill, range.end - range.start);
+}
+
+void bus_load(Msp430Cpu *cpu)
+{
+    const Msp430Image *image = cpu->image;
+    const Msp430Device *device = image->device;
+    uint8_t flash = device->fram ? 0 : TRAIT_FLASH;
+    memset(cpu->traits, TRAIT_UNMAPPED, sizeof cpu->traits);
+    mark(cpu, device->peripherals, 0, 0);
+    mark(cpu, device->ram, 0, 0);
+    mark(cpu, device->spare_ram, 0, 0);
+    mark(cpu, device->information, flash, 0xFF);
+    mark(cpu, (Msp430Range){device->flash.start, device->vectors.end}, flash, 0xFF);
+    if (device->multiplier)
+        memset(cpu->traits + device->multiplier, TRAIT_MULTIPLIER, device->extended ? RES0 : WIDE);
+    for (size_t i = 0; i < MSP430_MEMORY_SIZE; i++) {
+        cpu->traits[i] |= (uint8_t)(TRAIT_UNJOURNALED | (i & TRAIT_ODD));
+        uint8_t taken = image->use[i] & MSP430_USE_TAKEN ? 0xFF : 0;
+        cpu->initial[i] = (uint8_t)((image->bytes[i] & taken) | (cpu->initial[i] & ~taken));
+    }
+    memcpy(cpu->memory, cpu->initial, sizeof cpu->memory);
+}
+
+/* An instruction is at most three words long, so only three entries can depend on a word. */
+static void forget_translations(Msp430Cpu *cpu, uint16_t word)
+{
+    if (!(cpu->traits[word] & TRAIT_TRANSLATED))
+        return;
+    for (unsigned back = 0; back <= 4; back += 2)
+        cpu->ops[(uint16_t)(word - back) / 2].handler = 0;
+    cpu->traits[word] &= (uint8_t)~TRAIT_TRANSLATED;
+    cpu->traits[word + 1] &= (uint8_t)~TRAIT_TRANSLATED;
+}
+
+void bus_restore(Msp430Cpu *cpu)
+{
+    for (unsigned i = 0; i < cpu->journal_length; i++) {
+        uint16_t word = cpu->journal[i];
+        forget_translations(cpu, word);
+        memcpy(cpu->memory + word, cpu->initial + word, 2);
+    }
+}
+
+void msp430_cpu_scramble(Msp430Cpu *cpu, uint16_t mask)
+{
+    Msp430Range ram = cpu->image->device->ram;
+    Random random = random_new("msp430 ram", NULL);
+    for (uint32_t address = ram.start; address < ram.end; address++) {
+        uint8_t noise = (uint8_t)(random_next(&random) ^ mask);
+        if (!(cpu->image->use[address] & MSP430_USE_TAKEN))
+            cpu->memory[address] = cpu->initial[address] = noise;
+    }
+}
+
+uint16_t msp430_cpu_peek(const Msp430Cpu *cpu, uint16_t address)
+{
+    return msp430_word_at(cpu->memory, address);
+}
+
+void msp430_cpu_poke(Msp430Cpu *cpu, uint16_t address, uint8_t byte)
+{
+    uint16_t word = address & 0xFFFE;
+    if (cpu->traits[word] & TRAIT_UNMAPPED)
+        return;
+    if (cpu->traits[word] & TRAIT_UNJOURNALED) {
+        cpu->journal[cpu->journal_length++] = word;
+        cpu->traits[word] &= (uint8_t)~TRAIT_UNJOURNALED;
+        cpu->traits[word + 1] &= (uint8_t)~TRAIT_UNJOURNALED;
+    }
+    forget_translations(cpu, word);
+    cpu->memory[address] = byte;
+}
+
+void msp430_cpu_poke_word(Msp430Cpu *cpu, uint16_t address, uint16_t word)
+{
+    msp430_cpu_poke(cpu, address & 0xFFFE, (uint8_t)word);
+    msp430_cpu_poke(cpu, address | 1, (uint8_t)(word >> 8));
+}
+
+bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address)
+{
+    if (msp430_range_has(cpu->image->device->peripherals, address))
+        return false;
+    return cpu->image->use[address] & MSP430_USE_LOADED ||
+           msp430_word_at(cpu->memory, address) != msp430_word_at(cpu->initial, address);
+}
+
+static void multiply(Msp430Cpu *cpu, uint16_t base)
+{
+    bool is_signed = cpu->multiply_mode & MPYS;
+    uint16_t a = msp430_cpu_peek(cpu, base + MPY);
+    uint16_t b = msp430_cpu_peek(cpu, base + OP2);
+    uint64_t sum = is_signed ? (uint32_t)((int16_t)a * (int16_t)b) : (uint32_t)a * b;
+    if (cpu->multiply_mode & MAC)
+        sum +=
+            (uint32_t)msp430_cpu_peek(cpu, base + RESHI) << 16 | msp430_cpu_peek(cpu, base + RESLO);
+    uint16_t sign = sum & 0x80000000 ? 0xFFFF : 0;
+    msp430_cpu_poke_word(cpu, base + RESLO, (uint16_t)sum);
+    msp430_cpu_poke_word(cpu, base + RESHI, (uint16_t)(sum >> 16));
+    msp430_cpu_poke_word(cpu, base + SUMEXT, is_signed ? sign : (uint16_t)(sum >> 32));
+    if (cpu->image->device->extended) {
+        msp430_cpu_poke_word(cpu, base + RES0, (uint16_t)sum);
+        msp430_cpu_poke_word(cpu, base + RES1, (uint16_t)(sum >> 16));
+    }
+}
+
+static void write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
+{
+    const Msp430Device *device = cpu->image->device;
+    unsigned offset = (address - device->multiplier) & ~1U;
+    if (offset >= WIDE)
+        cpu_report(cpu, MSP430_NOTE_WIDE_MULTIPLY, address);
+    if (offset <= MACS)
+        cpu->multiply_mode = offset;
+    /* Only the newer multiplier extends the sign of a byte by itself. */
+    if (byte && device->extended && cpu->multiply_mode & MPYS && value & 0x80)
+        value |= 0xFF00;
+    /* The four addresses of the first operand are one register. */
+    for (unsigned alias = MPY; offset <= MACS && alias <= MACS; alias += 2)
+        msp430_cpu_poke_word(cpu, (uint16_t)(device->multiplier + alias), value);
+    if (offset != SUMEXT)
+        msp430_cpu_poke_word(cpu, address, value);
+    if (offset == OP2)
+        multiply(cpu, device->multiplier);
+}
+
+uint16_t bus_read(Msp430Cpu *cpu, uint16_t address, bool byte)
+{
+    uint16_t value = byte ? cpu->memory[address] : msp430_cpu_peek(cpu, address);
+    if (cpu->model && cpu->model->read(cpu->model, address, &value))
+        return value;
+    if (cpu->traits[address] & TRAIT_UNMAPPED)
+        cpu_report(cpu, MSP430_NOTE_UNMAPPED_READ, address);
+    else if (!byte && address & 1)
+        cpu_report(cpu, MSP430_NOTE_ODD_ADDRESS, address);
+    return value;
+}
+
+/* A write to flash takes effect, as it does in the simulators of the usual tools, with a note. */
+void bus_write(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
+{
+    uint8_t traits = cpu->traits[address];
+    if (traits & TRAIT_UNMAPPED)
+        cpu_report(cpu, MSP430_NOTE_UNMAPPED_WRITE, address);
+    else if (traits & TRAIT_FLASH)
+        cpu_report(cpu, MSP430_NOTE_FLASH_WRITE, address);
+    else if (!byte && address & 1)
+        cpu_report(cpu, MSP430_NOTE_ODD_ADDRESS, address);
+
+    cpu->last.writes[cpu->last.write_count++] = address & 0xFFFE;
+    if (traits & TRAIT_MULTIPLIER)
+        write_multiplier(cpu, address, byte ? value & 0xFF : value, byte);
+    else if (byte)
+        msp430_cpu_poke(cpu, address, (uint8_t)value);
+    else
+        msp430_cpu_poke_word(cpu, address, value);
+}

@@ -1,0 +1,170 @@
+/* The MSP430 core with its stack monitor, as one struct that does no I/O.
+ *
+ * Whatever is worth telling (a stack fault, a stray write, an odd address) is recorded as an event.
+ * The CPU keeps no history: "msp430/explain/findings.h" explains an event by running the program
+ * again. */
+#pragma once
+
+#include "msp430/image.h"
+
+typedef enum {
+    MSP430_RUNNING,
+    MSP430_STOP_LOOP,     /* a jump to itself */
+    MSP430_STOP_SLEEP,    /* with nothing to wake it */
+    MSP430_STOP_END,      /* of the code */
+    MSP430_STOP_RETURNED, /* from the routine of msp430_cpu_call() */
+    MSP430_STOP_FAULT,    /* the last event says which */
+} Msp430Stop;
+
+/* In order of weight: notes, then faults that a chip would survive, then those that end the run. */
+typedef enum {
+    MSP430_NOTE_UNMAPPED_READ,
+    MSP430_NOTE_ODD_ADDRESS,
+    MSP430_NOTE_POP_INDEXED,
+    MSP430_NOTE_WIDE_MULTIPLY,
+    MSP430_NOTE_UNMAPPED_WRITE,
+    MSP430_NOTE_FLASH_WRITE,
+    MSP430_FAULT_UNDERFLOW,
+    MSP430_FAULT_IMBALANCE,
+    MSP430_FAULT_RETURN_OVERWRITTEN,
+    MSP430_FAULT_OVERFLOW,
+    MSP430_FAULT_SP_UNSET,
+    MSP430_FAULT_NO_CODE,
+    MSP430_FAULT_BAD_INSTRUCTION,
+    MSP430_FAULT_NO_HANDLER,
+} Msp430EventKind;
+
+/* A call or an interrupt that has not returned. */
+typedef struct {
+    uint16_t slot; /* where the return address was pushed */
+    uint16_t return_address;
+    uint16_t site; /* the CALL, or the vector of an interrupt */
+    uint16_t routine;
+} Msp430Frame;
+
+typedef struct {
+    Msp430EventKind kind;
+    uint64_t step; /* instructions completed before it */
+    uint16_t pc;
+    uint16_t address;  /* the memory concerned */
+    Msp430Frame frame; /* the innermost one then, or zeros */
+} Msp430Event;
+
+enum {
+    MSP430_MAX_EVENTS = 32,
+    MSP430_MAX_FRAMES = MSP430_MEMORY_SIZE,
+    MSP430_MAX_INTERRUPTS = 64,
+    /* The return address of msp430_cpu_call(). No device can hold code there. */
+    MSP430_CALLER = 0x01FE,
+};
+
+typedef struct {
+    uint32_t base;       /* SP when the stack was empty */
+    uint32_t top;        /* popping from here up is an underflow */
+    uint32_t data_floor; /* the end of the data or the start of RAM, below the stack */
+    uint32_t floor;      /* SP below this is an overflow: `data_floor`, or the budget's end */
+    uint32_t lowest;     /* the lowest SP since `base` was set */
+    uint32_t earlier_peak;
+    uint32_t surveyed_sp, surveyed_floor;
+    uint32_t data_end; /* of data that the image does not know of */
+    uint32_t budget;   /* in bytes; 0 for all free RAM */
+    bool unset;        /* the program must load SP before it uses the stack */
+    uint32_t depth;
+    Msp430Frame frames[MSP430_MAX_FRAMES];
+} Msp430Stack;
+
+typedef struct {
+    uint64_t step;   /* raised once this many instructions have run, or when the CPU sleeps */
+    uint16_t vector; /* the vector's address */
+} Msp430Interrupt;
+
+typedef struct Msp430Cpu Msp430Cpu;
+
+/* Another way for the stack to behave, to run a program as somebody imagines that it runs. It takes
+ * the place of the monitor. `link` marks a return address. */
+typedef struct Msp430StackModel Msp430StackModel;
+struct Msp430StackModel {
+    void (*push)(Msp430StackModel *model, Msp430Cpu *cpu, uint16_t value, bool link);
+    uint16_t (*pop)(Msp430StackModel *model, Msp430Cpu *cpu, bool link);
+    /* Returns false to let memory answer. */
+    bool (*read)(Msp430StackModel *model, uint16_t address, uint16_t *value);
+};
+
+/* An instruction as the fast executor keeps it. */
+typedef struct {
+    uint16_t handler;
+    uint8_t source, target;
+    uint16_t source_offset, target_offset;
+    uint32_t cost;
+    uint16_t address, next;
+} Msp430Op;
+
+/* What the last msp430_cpu_step() did. */
+typedef struct {
+    Msp430Instruction instruction; /* only `address` is set for an interrupt */
+    uint16_t vector;               /* of the interrupt that it entered, or 0 */
+    unsigned write_count;
+    uint16_t writes[MSP430_REGISTERS];
+} Msp430Action;
+
+struct Msp430Cpu {
+    uint16_t r[MSP430_REGISTERS];
+    uint64_t steps, cycles;
+    Msp430Stop stop;
+    bool strict; /* stop at every fault, and at a write that a chip would lose */
+    Msp430StackModel *model;
+    const Msp430Image *image;
+    Msp430Action last;
+    unsigned event_count;
+    Msp430Event events[MSP430_MAX_EVENTS]; /* one for each kind and instruction */
+
+    /* The rest belongs to the files of this folder; others may read `stack`. */
+    Msp430Interrupt interrupts[MSP430_MAX_INTERRUPTS];
+    unsigned interrupt_count, interrupts_raised;
+    uint64_t pending; /* bit n: the nth vector from the top */
+    bool just_enabled;
+    unsigned multiply_mode;
+    unsigned journal_length;
+    Msp430Stack stack;
+    uint8_t memory[MSP430_MEMORY_SIZE];
+    uint8_t traits[MSP430_MEMORY_SIZE];
+    uint8_t initial[MSP430_MEMORY_SIZE];
+    uint16_t journal[MSP430_MEMORY_SIZE / 2];
+    Msp430Op ops[MSP430_MEMORY_SIZE / 2];
+};
+
+/* A CPU after reset, with the image loaded. The image must outlive it. Free it with g_free(). */
+Msp430Cpu *msp430_cpu_new(const Msp430Image *image);
+/* Fills the RAM that the image leaves free with noise XOR `mask`, now and after each reset. */
+void msp430_cpu_scramble(Msp430Cpu *cpu, uint16_t mask);
+/* Back to the state after loading, at a cost in step with the memory written: registers 0, SP at
+ * the top of RAM, PC at the entry, no interrupts, events or options. */
+void msp430_cpu_reset(Msp430Cpu *cpu);
+
+uint16_t msp430_cpu_peek(const Msp430Cpu *cpu, uint16_t address);
+/* Stores a byte with no event and no effect on peripherals. */
+void msp430_cpu_poke(Msp430Cpu *cpu, uint16_t address, uint8_t byte);
+void msp430_cpu_poke_word(Msp430Cpu *cpu, uint16_t address, uint16_t word);
+
+/* Starts the monitor on an empty stack at the present SP. It may hold `budget` bytes (0: any
+ * number) and reach down to `data_end`. The caller's own words lie from SP up to `top`. */
+void msp430_cpu_start_stack(Msp430Cpu *cpu, unsigned budget, unsigned data_end, unsigned top);
+/* Makes any use of the stack a fault until the program loads SP. */
+void msp430_cpu_forget_stack(Msp430Cpu *cpu);
+/* Enters a routine as CALL would; the run stops when it returns. */
+void msp430_cpu_call(Msp430Cpu *cpu, uint16_t routine);
+/* Adds one of at most MSP430_MAX_INTERRUPTS, in order of their steps. */
+void msp430_cpu_schedule(Msp430Cpu *cpu, Msp430Interrupt interrupt);
+
+/* Runs until it stops or `cpu->steps` reaches `limit`, which gives MSP430_RUNNING. */
+Msp430Stop msp430_cpu_run(Msp430Cpu *cpu, uint64_t limit);
+/* Runs one instruction or enters one interrupt, and describes it in `cpu->last`. */
+Msp430Stop msp430_cpu_step(Msp430Cpu *cpu);
+
+/* The most bytes that the stack has held. */
+unsigned msp430_cpu_peak_stack(const Msp430Cpu *cpu);
+
+static inline bool msp430_event_is_fault(const Msp430Event *event)
+{
+    return event->kind >= MSP430_FAULT_UNDERFLOW;
+}

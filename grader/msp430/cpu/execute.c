@@ -1,0 +1,212 @@
+/* The general executor: any instruction, with every check. It defines what instructions do. */
+#include "msp430/cpu/alu.h"
+#include "msp430/cpu/internal.h"
+
+static void set_register(Msp430Cpu *cpu, unsigned reg, uint16_t value)
+{
+    if (reg != MSP430_CG)
+        cpu->r[reg] = reg <= MSP430_SP ? value & 0xFFFE : value;
+}
+
+static uint16_t address_of(const Msp430Cpu *cpu, const Msp430Operand *operand)
+{
+    uint16_t base = operand->mode == MSP430_MODE_ABSOLUTE ? 0 : cpu->r[operand->reg];
+    return base + operand->value;
+}
+
+/* Reads an operand, and steps its register on if it is @Rn+. SP always steps by a word. */
+static uint16_t read_operand(Msp430Cpu *cpu, const Msp430Operand *operand, bool byte)
+{
+    if (msp430_is_constant(operand))
+        return operand->value;
+    if (operand->mode == MSP430_MODE_REGISTER)
+        return cpu->r[operand->reg];
+    uint16_t value = bus_read(cpu, address_of(cpu, operand), byte);
+    if (operand->mode == MSP430_MODE_INCREMENT)
+        cpu->r[operand->reg] += byte && operand->reg != MSP430_SP ? 1 : 2;
+    return value;
+}
+
+static bool push(Msp430Cpu *cpu, uint16_t value, bool byte, bool link)
+{
+    if (cpu->model) {
+        cpu->model->push(cpu->model, cpu, byte ? value & 0xFF : value, link);
+        return true;
+    }
+    if (!monitor_grow(cpu, cpu->r[MSP430_SP] - 2))
+        return false;
+    cpu->r[MSP430_SP] -= 2;
+    bus_write(cpu, cpu->r[MSP430_SP], value, byte);
+    return true;
+}
+
+static uint16_t pop(Msp430Cpu *cpu, bool link)
+{
+    if (cpu->model)
+        return cpu->model->pop(cpu->model, cpu, link);
+    uint16_t slot = cpu->r[MSP430_SP];
+    if (link)
+        monitor_return(cpu, slot);
+    else
+        monitor_pop(cpu);
+    cpu->r[MSP430_SP] += 2;
+    return msp430_cpu_peek(cpu, slot);
+}
+
+static uint16_t read_source(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    const Msp430Operand *source = &instruction->source;
+    if (source->mode != MSP430_MODE_INCREMENT || source->reg != MSP430_SP)
+        return read_operand(cpu, source, instruction->byte);
+    if (msp430_is_pop(instruction) && instruction->target.mode == MSP430_MODE_INDEXED &&
+        instruction->target.reg == MSP430_SP)
+        cpu_report(cpu, MSP430_NOTE_POP_INDEXED, cpu->r[MSP430_SP]);
+    return pop(cpu, msp430_is_return(instruction));
+}
+
+static uint16_t address_after(const Msp430Instruction *instruction)
+{
+    return instruction->address + instruction->size;
+}
+
+/* Flags are set before the result is stored, so a result stored in SR wins. */
+static uint16_t compute(Msp430Cpu *cpu, const Msp430Instruction *instruction, uint16_t source,
+                        uint16_t target)
+{
+    AluFlags flags = alu_flags_from_sr(cpu->r[MSP430_SR]);
+    uint16_t result = alu_compute(instruction->opcode, instruction->byte, source, target, &flags);
+    cpu->r[MSP430_SR] = alu_flags_into_sr(cpu->r[MSP430_SR], flags);
+    return result;
+}
+
+static void store_in_register(Msp430Cpu *cpu, const Msp430Instruction *instruction, unsigned reg,
+                              uint16_t value)
+{
+    uint16_t before = cpu->r[reg];
+    set_register(cpu, reg, value);
+    if (reg == MSP430_SP && !cpu->model)
+        monitor_move(cpu, instruction, before);
+    else if (reg == MSP430_PC && !msp430_is_return(instruction))
+        monitor_branch(cpu);
+}
+
+static void execute_two_operands(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    const Msp430Operand *target = &instruction->target;
+    uint16_t source = read_source(cpu, instruction);
+    cpu->r[MSP430_PC] = address_after(instruction);
+    bool reads = instruction->opcode != MSP430_MOV;
+    uint16_t old = reads ? read_operand(cpu, target, instruction->byte) : 0;
+    uint16_t result = compute(cpu, instruction, source, old);
+    if (!alu_stores(instruction->opcode))
+        return;
+    if (target->mode == MSP430_MODE_REGISTER)
+        store_in_register(cpu, instruction, target->reg, result);
+    else
+        bus_write(cpu, address_of(cpu, target), result, instruction->byte);
+}
+
+static void execute_shift(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    const Msp430Operand *operand = &instruction->source;
+    uint16_t address = address_of(cpu, operand);
+    uint16_t result = compute(cpu, instruction, read_operand(cpu, operand, instruction->byte), 0);
+    cpu->r[MSP430_PC] = address_after(instruction);
+    if (operand->mode == MSP430_MODE_REGISTER)
+        store_in_register(cpu, instruction, operand->reg, result);
+    else if (!msp430_is_constant(operand))
+        bus_write(cpu, address, result, instruction->byte);
+}
+
+/* PUSH and CALL lower SP before they read their operand. */
+static bool execute_push_or_call(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    uint16_t sp = cpu->r[MSP430_SP];
+    uint16_t slot = sp - 2;
+    cpu->r[MSP430_SP] = slot;
+    uint16_t value = read_operand(cpu, &instruction->source, instruction->byte);
+    uint16_t increment = cpu->r[MSP430_SP] - slot;
+    cpu->r[MSP430_SP] = sp;
+
+    bool call = instruction->opcode == MSP430_CALL;
+    uint16_t next = address_after(instruction);
+    if (!push(cpu, call ? next : value, instruction->byte, call))
+        return false;
+    cpu->r[MSP430_SP] += increment;
+    set_register(cpu, MSP430_PC, call ? value : next);
+    if (call)
+        monitor_call(cpu, (Msp430Frame){slot, next, instruction->address, cpu->r[MSP430_PC]});
+    return true;
+}
+
+static bool execute_multiple(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    unsigned highest = instruction->source.reg;
+    unsigned count = instruction->source.value;
+    for (unsigned i = 0; i < count; i++) {
+        if (instruction->opcode == MSP430_POPM)
+            set_register(cpu, highest + 1 - count + i, pop(cpu, false));
+        else if (!push(cpu, cpu->r[highest - i], false, false))
+            return false;
+    }
+    return true;
+}
+
+/* Returns false if the stack had no room for it. */
+static bool execute(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case MSP430_JUMP:
+        if (alu_holds(instruction->condition, alu_flags_from_sr(cpu->r[MSP430_SR])))
+            cpu->r[MSP430_PC] = instruction->target.value;
+        return true;
+    case MSP430_PUSH:
+    case MSP430_CALL:
+        return execute_push_or_call(cpu, instruction);
+    case MSP430_PUSHM:
+    case MSP430_POPM:
+        return execute_multiple(cpu, instruction);
+    case MSP430_RETI:
+        cpu->r[MSP430_SR] = pop(cpu, false);
+        set_register(cpu, MSP430_PC, pop(cpu, true));
+        return true;
+    default:
+        if (msp430_has_two_operands(instruction->opcode))
+            execute_two_operands(cpu, instruction);
+        else
+            execute_shift(cpu, instruction);
+        return true;
+    }
+}
+
+void execute_instruction(Msp430Cpu *cpu, const Msp430Instruction *instruction)
+{
+    bool was_enabled = cpu->r[MSP430_SR] & MSP430_SR_GIE;
+    cpu->r[MSP430_PC] += 2;
+    if (!execute(cpu, instruction)) {
+        cpu->r[MSP430_PC] = instruction->address;
+        return;
+    }
+    cpu->just_enabled =
+        !was_enabled && cpu->r[MSP430_SR] & MSP430_SR_GIE && instruction->opcode != MSP430_RETI;
+    cpu->steps++;
+    cpu->cycles += instruction->cycles;
+}
+
+void execute_interrupt(Msp430Cpu *cpu, uint16_t vector)
+{
+    uint16_t handler = msp430_cpu_peek(cpu, vector) & 0xFFFE;
+    uint16_t pc = cpu->r[MSP430_PC];
+    uint16_t slot = cpu->r[MSP430_SP] - 2;
+    if (!bus_holds_code(cpu, vector)) {
+        cpu_report(cpu, MSP430_FAULT_NO_HANDLER, vector);
+        return;
+    }
+    if (!push(cpu, pc, false, true) || !push(cpu, cpu->r[MSP430_SR], false, false))
+        return;
+    monitor_call(cpu, (Msp430Frame){slot, pc, vector, handler});
+    cpu->r[MSP430_SR] = 0;
+    cpu->r[MSP430_PC] = handler;
+    cpu->just_enabled = false;
+    cpu->cycles += MSP430_INTERRUPT_CYCLES;
+}

@@ -1,0 +1,138 @@
+/* The maps are the table below; the names are in assets/. A program uses a handful of a header's
+ * thousands of names, so they are searched as text and never loaded into a table. */
+#include "msp430/device.h"
+
+#include <string.h>
+
+#include "base/asset.h"
+#include "base/error.h"
+
+#define TABLES(own, family)                                                                        \
+    {                                                                                              \
+        "msp430/assets/" own ".txt", "msp430/assets/" family ".txt", "msp430/assets/common.txt"    \
+    }
+
+const Msp430Device msp430_devices[MSP430_DEVICES] = {
+    {.name = "MSP430F149",
+     .family = "^[fx]1",
+     .peripherals = {0, 0x0200},
+     .ram = {0x0200, 0x0A00},
+     .information = {0x1000, 0x1100},
+     .flash = {0x1100, 0xFFE0},
+     .vectors = {0xFFE0, 0x10000},
+     .multiplier = 0x0130,
+     .first_nmi = 0xFFFC,
+     .tables = TABLES("f149", "classic")},
+    {.name = "MSP430G2553",
+     .family = "^[fgx]2",
+     .peripherals = {0, 0x0200},
+     .ram = {0x0200, 0x0400},
+     .information = {0x1000, 0x1100},
+     .flash = {0xC000, 0xFFE0},
+     .vectors = {0xFFE0, 0x10000},
+     .first_nmi = 0xFFFC,
+     .tables = TABLES("g2553", "classic")},
+    {.name = "MSP430F5529",
+     .family = "^[fx][56]",
+     .peripherals = {0, 0x1000},
+     .ram = {0x2400, 0x4400},
+     .spare_ram = {0x1C00, 0x2400},
+     .information = {0x1800, 0x1A00},
+     .flash = {0x4400, 0xFF80},
+     .vectors = {0xFF80, 0x10000},
+     .multiplier = 0x04C0,
+     .first_nmi = 0xFFFA,
+     .extended = true,
+     .tables = TABLES("f5529", "extended")},
+    {.name = "MSP430FR6989",
+     .family = "^fr",
+     .peripherals = {0, 0x1000},
+     .ram = {0x1C00, 0x2400},
+     .information = {0x1800, 0x1A00},
+     .flash = {0x4400, 0xFF80},
+     .vectors = {0xFF90, 0x10000},
+     .multiplier = 0x04C0,
+     .first_nmi = 0xFFFA,
+     .extended = true,
+     .fram = true,
+     .tables = TABLES("fr6989", "extended")},
+};
+
+static const char *without_prefix(const char *name)
+{
+    return g_ascii_strncasecmp(name, "msp430", 6) == 0 ? name + 6 : name;
+}
+
+const Msp430Device *msp430_device_find(const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < MSP430_DEVICES; i++) {
+        if (g_ascii_strcasecmp(without_prefix(name), without_prefix(msp430_devices[i].name)) == 0)
+            return &msp430_devices[i];
+        g_string_append_printf(names, "%s%s", i ? ", " : "", msp430_devices[i].name);
+    }
+    error_set(error, ERROR_INPUT, "unknown device \"%s\"; use one of: %s", name, names->str);
+    return NULL;
+}
+
+const Msp430Device *msp430_device_for_header(const char *header)
+{
+    const char *model =
+        g_ascii_strncasecmp(header, "io430", 5) == 0 ? header + 5 : without_prefix(header);
+    for (size_t i = 0; model != header && i < MSP430_DEVICES; i++)
+        if (g_regex_match_simple(msp430_devices[i].family, model, G_REGEX_CASELESS | G_REGEX_RAW,
+                                 0))
+            return &msp430_devices[i];
+    return NULL;
+}
+
+bool msp430_device_is_ram(const Msp430Device *device, uint32_t address)
+{
+    return msp430_range_has(device->ram, address) || msp430_range_has(device->spare_ram, address);
+}
+
+bool msp430_device_is_mapped(const Msp430Device *device, uint32_t address)
+{
+    return msp430_device_is_ram(device, address) ||
+           msp430_range_has(device->peripherals, address) ||
+           msp430_range_has(device->information, address) ||
+           (address >= device->flash.start && address < device->vectors.end);
+}
+
+/* The '=' or '@' after the name in the device's tables, or NULL. */
+static const char *find_entry(const Msp430Device *device, const char *name, size_t length)
+{
+    g_autofree char *wanted = g_strdup_printf(" %.*s", (int)length, name);
+    for (size_t i = 0; i < G_N_ELEMENTS(device->tables); i++) {
+        const char *at = strchr(asset_text(device->tables[i]), '\n');
+        for (; (at = strstr(at, wanted)); at++)
+            if (at[length + 1] == '=' || at[length + 1] == '@')
+                return at + length + 1;
+    }
+    return NULL;
+}
+
+bool msp430_device_symbol(const Msp430Device *device, const char *name, uint16_t *value)
+{
+    /* On the newer devices NAME_L and NAME_H are the bytes of a register or of a mask. */
+    bool high = g_str_has_suffix(name, "_H");
+    bool half = device->extended && (high || g_str_has_suffix(name, "_L"));
+    const char *entry = find_entry(device, name, strlen(name) - (half ? 2 : 0));
+    if (!entry)
+        return false;
+    *value = (uint16_t)g_ascii_strtoull(entry + 1, NULL, 16);
+    if (half && *entry == '@')
+        *value += high;
+    else if (half)
+        *value = high ? *value >> 8 : *value & 0xFF;
+    return true;
+}
+
+void msp430_device_list_symbols(const Msp430Device *device, GPtrArray *names)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(device->tables); i++) {
+        const char *at = strchr(asset_text(device->tables[i]), '\n');
+        for (; (at = strchr(at, ' ')); at++)
+            g_ptr_array_add(names, g_strndup(at + 1, strcspn(at + 1, "=@")));
+    }
+}

@@ -1,0 +1,236 @@
+/* The fast run only notices that something happened. To say why, the program is run again under a
+ * watch up to that moment; runs are deterministic, so the same thing happens. */
+#include "base/text.h"
+#include "msp430/explain/wording.h"
+
+enum {
+    LOOP_SAMPLE = 20000
+};
+
+static void word_wild_jump(Wording *wording, const Msp430Event *event)
+{
+    const Msp430Action *previous = &wording->watch->previous;
+    uint16_t from = previous->vector ? previous->vector : previous->instruction.address;
+    bool started = event->step > 0 || previous->vector;
+    bool no_code = event->kind == MSP430_FAULT_NO_CODE;
+    wording_judge(wording, "crash", no_code ? "jump to no code" : "not an instruction");
+    wording->finding->address = started ? from : event->pc;
+    wording_say(
+        wording, "%s %s to 0x%04X, %s.", started ? wording_instruction(wording, from) : "The reset",
+        started && from + previous->instruction.size == event->pc ? "runs on" : "leads", event->pc,
+        no_code ? "where there is no code" : "which holds data and no instruction");
+    uint16_t word = msp430_cpu_peek(wording->watch->cpu, event->pc);
+    if (!no_code && word >= 0x0040 && word < 0x2000)
+        wording_say(
+            wording,
+            "If 0x%04X is meant as an MSP430X instruction, only PUSHM and POPM are supported, "
+            "on the F5529 and FR6989.",
+            word);
+}
+
+static void word_stray_write(Wording *wording, const Msp430Event *event)
+{
+    const Msp430Device *device = wording->image->device;
+    bool flash = event->kind == MSP430_NOTE_FLASH_WRITE;
+    wording_judge(wording, wording->watch->cpu->strict ? "memory-error" : NULL,
+                  flash ? "write to flash" : "write to no memory");
+    wording_say(wording,
+                "%s writes to 0x%04X, %s on the %s, so a real chip would not store it. Variables "
+                "belong in RAM, 0x%04X to 0x%04X.",
+                wording_instruction(wording, event->pc), event->address,
+                flash ? "which is flash" : "where there is no memory", device->name,
+                device->ram.start, device->ram.end - 1);
+}
+
+static void word_event(Wording *wording, const Msp430Event *event)
+{
+    const char *self = wording_instruction(wording, event->pc);
+    switch (event->kind) {
+    case MSP430_NOTE_UNMAPPED_READ:
+        wording_say(wording, "%s reads 0x%04X, where the %s has no memory, and gets 0.", self,
+                    event->address, wording->image->device->name);
+        break;
+    case MSP430_NOTE_ODD_ADDRESS:
+        wording_say(wording,
+                    "%s uses a word at the odd address 0x%04X; the chip takes 0x%04X instead.",
+                    self, event->address, event->address - 1);
+        break;
+    case MSP430_NOTE_POP_INDEXED:
+        wording_say(wording,
+                    "%s pops to an address counted from SP, and cores differ on whether SP moves "
+                    "first; here it does.",
+                    self);
+        break;
+    case MSP430_NOTE_WIDE_MULTIPLY:
+        wording_say(wording, "%s uses the multiplier's 32-bit operands, which are not simulated.",
+                    self);
+        break;
+    case MSP430_NOTE_UNMAPPED_WRITE:
+    case MSP430_NOTE_FLASH_WRITE:
+        word_stray_write(wording, event);
+        break;
+    case MSP430_FAULT_UNDERFLOW:
+        word_underflow(wording, event);
+        break;
+    case MSP430_FAULT_IMBALANCE:
+        word_imbalance(wording, event);
+        break;
+    case MSP430_FAULT_RETURN_OVERWRITTEN:
+        word_overwritten_return(wording, event);
+        break;
+    case MSP430_FAULT_OVERFLOW:
+        word_overflow(wording, event);
+        break;
+    case MSP430_FAULT_SP_UNSET:
+        wording_judge(wording, "rule-broken", "SP never set");
+        wording_say(wording,
+                    "%s uses the stack before the program has set SP, which holds nothing useful "
+                    "after a reset. "
+                    "Begin with MOV #0x%04X, SP.",
+                    self, wording->image->device->ram.end);
+        break;
+    case MSP430_FAULT_NO_CODE:
+    case MSP430_FAULT_BAD_INSTRUCTION:
+        word_wild_jump(wording, event);
+        break;
+    case MSP430_FAULT_NO_HANDLER:
+        wording_judge(wording, "crash", "interrupt with no routine");
+        wording_say(
+            wording,
+            "An interrupt comes, but its vector at 0x%04X does not hold the address of a routine.",
+            event->address);
+        break;
+    }
+}
+
+GPtrArray *msp430_explain_events(const Msp430Cpu *cpu, const Msp430Setup *setup)
+{
+    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)msp430_finding_free);
+    g_autoptr(Msp430Watch) watch = cpu->event_count ? msp430_watch_new(setup, cpu->image) : NULL;
+    for (unsigned i = 0; i < cpu->event_count; i++) {
+        const Msp430Event *event = &cpu->events[i];
+        if (msp430_event_is_fault(event))
+            msp430_watch_until(watch, event->step);
+        while (msp430_event_is_fault(event) && watch->cpu->event_count <= i &&
+               msp430_watch_step(watch) == MSP430_RUNNING)
+            continue;
+        Wording wording;
+        wording_begin(&wording, watch, event->pc);
+        wording.finding->step = event->step;
+        word_event(&wording, event);
+        g_ptr_array_add(findings, wording_end(&wording));
+    }
+    return findings;
+}
+
+static Msp430Watch *watch_again(const Msp430Cpu *cpu, const Msp430Setup *setup)
+{
+    Msp430Watch *watch = msp430_watch_new(setup, cpu->image);
+    msp430_watch_until(watch, cpu->steps);
+    return watch;
+}
+
+/* Of the backward jumps that keep being taken, the outermost is the one that should have ended. */
+Msp430Finding *msp430_explain_loop(const Msp430Cpu *cpu, const Msp430Setup *setup)
+{
+    g_autoptr(Msp430Watch) watch = msp430_watch_new(setup, cpu->image);
+    msp430_cpu_run(watch->cpu, cpu->steps - MIN(cpu->steps / 2, LOOP_SAMPLE));
+    uint16_t jump = 0;
+    uint16_t target = 0;
+    uint32_t depth = UINT32_MAX;
+    while (watch->cpu->steps < cpu->steps && msp430_watch_step(watch) == MSP430_RUNNING) {
+        const Msp430Instruction *last = &watch->cpu->last.instruction;
+        uint16_t pc = watch->cpu->r[MSP430_PC];
+        bool jumps = last->opcode == MSP430_JUMP ||
+                     (msp430_writes_register(last, MSP430_PC) && !msp430_is_return(last));
+        uint32_t now = watch->cpu->stack.depth;
+        if (jumps && pc <= last->address &&
+            (now < depth || (now == depth && last->address - pc > jump - target))) {
+            jump = last->address;
+            target = pc;
+            depth = now;
+        }
+    }
+    Wording wording;
+    g_autofree char *steps = text_count(cpu->steps);
+    wording_begin(&wording, watch, jump ? jump : cpu->r[MSP430_PC]);
+    wording_judge(&wording, "time-limit", "does not end");
+    wording_say(&wording, "The program is still running after %s instructions, the limit.", steps);
+    if (jump)
+        wording_say(&wording, "%s keeps going back to %s; check what should end this loop.",
+                    wording_instruction(&wording, jump),
+                    wording_keep(&wording, msp430_place(cpu->image, target, jump)));
+    return wording_end(&wording);
+}
+
+Msp430Finding *msp430_explain_change(const Msp430Cpu *cpu, const Msp430Setup *setup, unsigned reg)
+{
+    g_autoptr(Msp430Watch) watch = watch_again(cpu, setup);
+    const Msp430Change *change = &watch->changes[reg];
+    const Msp430Word *popped = &change->popped;
+    const char *name = msp430_register_name(reg);
+    bool wrong_pop = popped->role == MSP430_WORD_PUSHED &&
+                     (popped->from != reg || popped->writer != popped->pusher);
+    Wording wording;
+    wording_begin(&wording, watch, wrong_pop || !change->first ? change->last : change->first);
+    wording_judge(&wording, "rule-broken", "register not preserved");
+    wording_say(&wording,
+                "%s must be preserved, but %s changed it: it was 0x%04X at the start and is 0x%04X "
+                "at the end.",
+                name, wording_instruction(&wording, wording.finding->address), watch->start[reg],
+                cpu->r[reg]);
+    if (wrong_pop && popped->writer != popped->pusher)
+        wording_say(&wording, "The word that it pops was overwritten by %s.",
+                    wording_instruction(&wording, popped->writer));
+    else if (wrong_pop)
+        wording_say(&wording,
+                    "The word that it pops came from %s. Save %s first if you need it, and pop in "
+                    "the reverse order of pushing.",
+                    wording_instruction(&wording, popped->pusher), name);
+    else
+        wording_say(&wording, "PUSH %s before changing it, and POP %s before returning.", name,
+                    name);
+    return wording_end(&wording);
+}
+
+Msp430Finding *msp430_explain_ending(const Msp430Cpu *cpu, const Msp430Setup *setup, uint16_t sp)
+{
+    g_autoptr(Msp430Watch) watch = watch_again(cpu, setup);
+    uint16_t last =
+        cpu->stop == MSP430_STOP_LOOP ? cpu->r[MSP430_PC] : watch->cpu->last.instruction.address;
+    Wording wording;
+    wording_begin(&wording, watch, last);
+    const char *routine = wording_name(&wording, setup->registers[MSP430_PC]);
+    const char *self = wording_instruction(&wording, last);
+    if (cpu->stop == MSP430_STOP_RETURNED) {
+        wording_judge(&wording, "stack-imbalance", "SP differs after the return");
+        wording_say(&wording,
+                    "After %s, SP is 0x%04X, but the caller of %s expects 0x%04X. Check who is to "
+                    "remove the arguments.",
+                    self, cpu->r[MSP430_SP], routine, sp);
+    } else if (cpu->stop == MSP430_STOP_END) {
+        wording_judge(&wording, "crash", "no RET");
+        wording_say(&wording,
+                    "%s runs off the end of the code%s%s and never returns. End it with RET.",
+                    routine, cpu->steps ? " after " : "", cpu->steps ? self : "");
+    } else {
+        wording_judge(&wording, "time-limit", "never returns");
+        wording_say(&wording, "%s never returns: %s %s. A routine ends with RET.", routine, self,
+                    cpu->stop == MSP430_STOP_LOOP ? "loops for ever"
+                                                  : "puts the CPU to sleep for good");
+    }
+    return wording_end(&wording);
+}
+
+Msp430Finding *msp430_explain_leftovers(const Msp430Cpu *cpu, const Msp430Setup *setup)
+{
+    g_autoptr(Msp430Watch) watch = watch_again(cpu, setup);
+    uint16_t sp = cpu->r[MSP430_SP];
+    Wording wording;
+    wording_begin(&wording, watch, msp430_watch_word(watch, sp)->unpopped);
+    wording_judge(&wording, "rule-broken", "stack not left empty");
+    wording_say(&wording, "SP must end where it began, at 0x%04X, but is 0x%04X.", cpu->stack.base,
+                sp);
+    word_leftovers(&wording, sp, (uint16_t)cpu->stack.base);
+    return wording_end(&wording);
+}

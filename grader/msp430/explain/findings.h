@@ -1,0 +1,38 @@
+/* What went wrong in a run, in words, with the instruction to blame. */
+#pragma once
+
+#include "msp430/explain/watch.h"
+
+typedef struct {
+    const char *verdict; /* "stack-imbalance" and the like; NULL for a note */
+    const char *cause;   /* a few words, the same for all faults of its sort */
+    uint16_t address;    /* of the instruction to point at */
+    uint64_t step;       /* instructions completed before it */
+    char *message;       /* whole sentences */
+    char *detail;        /* the calls in progress, folded; or NULL */
+} Msp430Finding;
+
+void msp430_finding_free(Msp430Finding *finding);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Msp430Finding, msp430_finding_free)
+
+/* These take a CPU that has run from `setup`, and leave it as it is. Results are the caller's. */
+
+/* A finding for each event, in order, in an array that frees them. */
+GPtrArray *msp430_explain_events(const Msp430Cpu *cpu, const Msp430Setup *setup);
+/* For a run that reached its limit: the loop that it is in. */
+Msp430Finding *msp430_explain_loop(const Msp430Cpu *cpu, const Msp430Setup *setup);
+/* For a register that ended up changed: the instruction that did it. */
+Msp430Finding *msp430_explain_change(const Msp430Cpu *cpu, const Msp430Setup *setup, unsigned reg);
+/* For a called routine that stopped without returning, or returned with SP not at `sp`. */
+Msp430Finding *msp430_explain_ending(const Msp430Cpu *cpu, const Msp430Setup *setup, uint16_t sp);
+
+/* For a program that halted with SP away from where its stack began. */
+Msp430Finding *msp430_explain_leftovers(const Msp430Cpu *cpu, const Msp430Setup *setup);
+
+/* Why MSP430_NOTE_POP_INDEXED spoils a key. */
+#define MSP430_DISPUTED_POP                                                                        \
+    "MSP430 cores differ on POP x(SP), so no key can rest on it; pop into a register first."
+
+/* "line 7", "line 7 of lib.asm" if that is not the file of the instruction at `from`, or "0x1104".
+ */
+char *msp430_place(const Msp430Image *image, uint16_t address, uint16_t from);

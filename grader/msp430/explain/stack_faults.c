@@ -1,0 +1,267 @@
+/* The stack monitor's faults, told as a teaching assistant would tell them. */
+#include "base/text.h"
+#include "msp430/explain/wording.h"
+#include "msp430/flow.h"
+
+enum {
+    MOST_NAMED = 3,
+    LONGEST_CYCLE = 8,
+    MOST_FRAME_ROWS = 8,
+    LEAST_REPEATS = 3
+};
+
+static bool is_interrupt(const Wording *wording, const Msp430Frame *frame)
+{
+    return frame->site >= wording->image->device->vectors.start;
+}
+
+/* The frame of the CALL that the stack holds most often, if its repeats fill most of the stack. */
+static const Msp430Frame *find_recursive_frame(const Msp430Stack *stack, unsigned *repeats)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    const Msp430Frame *best = NULL;
+    *repeats = 0;
+    for (const Msp430Frame *frame = stack->frames; frame < stack->frames + stack->depth; frame++) {
+        gpointer site = GUINT_TO_POINTER(frame->site);
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, site)) + 1;
+        g_hash_table_insert(counts, site, GUINT_TO_POINTER(count));
+        if (count > *repeats) {
+            *repeats = count;
+            best = frame;
+        }
+    }
+    if (*repeats < LEAST_REPEATS)
+        return NULL;
+    const Msp430Frame *first = stack->frames;
+    while (first->site != best->site)
+        first++;
+    return 2 * (first->slot - best->slot) >= (int)(stack->base - stack->lowest) ? best : NULL;
+}
+
+/* "even calls odd, which calls even", or "sum calls itself". */
+static const char *describe_cycle(Wording *wording, const Msp430Frame *last)
+{
+    const Msp430Frame *first = last - 1;
+    while (first->site != last->site)
+        first--;
+    GString *text = g_string_new(wording_name(wording, first->routine));
+    if (first + 1 == last)
+        g_string_append(text, is_interrupt(wording, last) ? " interrupts itself" : " calls itself");
+    for (const Msp430Frame *frame = first + 1;
+         first + 1 < last && frame <= MIN(last, first + LONGEST_CYCLE); frame++)
+        g_string_append_printf(text, "%s calls %s", frame > first + 1 ? ", which" : "",
+                               wording_name(wording, frame->routine));
+    return wording_keep(wording, g_string_free(text, FALSE));
+}
+
+/* Innermost first, with repeats of one call on one row. */
+static char *describe_frames(Wording *wording)
+{
+    const Msp430Stack *stack = &wording->watch->cpu->stack;
+    GString *text = g_string_new(NULL);
+    uint32_t left = stack->depth;
+    for (int row = 0; left > 0 && row < MOST_FRAME_ROWS; row++) {
+        const Msp430Frame *frame = &stack->frames[--left];
+        unsigned count = 1;
+        for (; left > 0 && stack->frames[left - 1].site == frame->site; left--)
+            count++;
+        g_string_append_printf(
+            text, "in %s, from %s", wording_name(wording, frame->routine),
+            frame->site == MSP430_CALLER ? "the test" : wording_instruction(wording, frame->site));
+        if (count > 1)
+            g_string_append_printf(text, " (%u times)", count);
+        g_string_append_c(text, '\n');
+    }
+    if (left > 0)
+        g_string_append_printf(text, "and %u more\n", left);
+    return g_string_free(text, text->len == 0);
+}
+
+static void word_stack_outside_ram(Wording *wording, const Msp430Event *event)
+{
+    const Msp430Device *device = wording->image->device;
+    wording_judge(wording, "stack-overflow", "SP is outside RAM");
+    wording_say(wording,
+                "%s uses the stack while SP is 0x%04X, but the RAM of the %s is 0x%04X to 0x%04X.",
+                wording_instruction(wording, event->pc), wording->watch->before[MSP430_SP],
+                device->name, device->ram.start, device->ram.end - 1);
+    if (wording->watch->sp_loader)
+        wording_say(wording, "SP was set by %s.",
+                    wording_instruction(wording, wording->watch->sp_loader));
+    wording_say(wording, "The stack grows down, so start it at 0x%04X.", device->ram.end);
+}
+
+static const char *describe_limit(Wording *wording)
+{
+    const Msp430Stack *stack = &wording->watch->cpu->stack;
+    uint32_t room = stack->base - stack->floor;
+    uint32_t data = stack->floor - 1;
+    if (stack->floor > stack->data_floor)
+        return wording_keep(wording, g_strdup_printf("passes its limit of %u bytes", room));
+    if (!msp430_device_is_ram(wording->image->device, data))
+        return wording_keep(wording, g_strdup_printf("fills all %u bytes of free RAM", room));
+    while (wording->image->use[data] & MSP430_USE_TAKEN &&
+           !(wording->image->use[data] & MSP430_USE_LABEL) &&
+           wording->image->use[data - 1] & MSP430_USE_TAKEN)
+        data--;
+    return wording_keep(wording, g_strdup_printf("fills its %u bytes and runs into the data at %s",
+                                                 room, wording_name(wording, (uint16_t)data)));
+}
+
+static void word_recursion(Wording *wording, const Msp430Frame *frame, unsigned repeats)
+{
+    const Msp430Stack *stack = &wording->watch->cpu->stack;
+    Msp430Flow flow = msp430_flow(wording->image, frame->routine, false, NULL);
+    wording->finding->address = is_interrupt(wording, frame) ? frame->routine : frame->site;
+    if (stack->floor > stack->data_floor) {
+        wording_judge(wording, "stack-overflow", "recursion too deep");
+        wording_say(wording, "%s %u levels deep, and the stack %s.", describe_cycle(wording, frame),
+                    repeats, describe_limit(wording));
+        wording_say(wording, "Keep less on the stack at each level, or use fewer levels.");
+        return;
+    }
+    wording_judge(wording, "infinite-recursion", "endless recursion");
+    wording_say(wording, "%s without end: %s has run %u times with no return, and the stack %s.",
+                describe_cycle(wording, frame), wording_instruction(wording, frame->site), repeats,
+                describe_limit(wording));
+    if (flow.instructions > 0 && !flow.returns && !flow.opaque)
+        wording_say(wording, "No RET follows it; to go round a loop, use JMP and not CALL.");
+    else
+        wording_say(wording,
+                    "Check that there is a base case, and that each call comes closer to it.");
+}
+
+/* The instruction that put the most words of the present stack there. */
+static uint16_t find_busiest_pusher(const Msp430Watch *watch, unsigned *most)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    uint16_t busiest = 0;
+    *most = 0;
+    for (uint32_t slot = watch->cpu->r[MSP430_SP]; slot < watch->cpu->stack.base; slot += 2) {
+        const Msp430Word *word = msp430_watch_word(watch, (uint16_t)slot);
+        if (word->role != MSP430_WORD_PUSHED)
+            continue;
+        gpointer key = GUINT_TO_POINTER(word->unpopped);
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
+        g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
+        if (count > *most) {
+            *most = count;
+            busiest = word->unpopped;
+        }
+    }
+    return busiest;
+}
+
+void word_overflow(Wording *wording, const Msp430Event *event)
+{
+    const Msp430Stack *stack = &wording->watch->cpu->stack;
+    unsigned repeats = 0;
+    const Msp430Frame *recursive = find_recursive_frame(stack, &repeats);
+    if (stack->floor >= MSP430_MEMORY_SIZE) {
+        word_stack_outside_ram(wording, event);
+    } else if (recursive) {
+        word_recursion(wording, recursive, repeats);
+    } else {
+        uint16_t pusher = find_busiest_pusher(wording->watch, &repeats);
+        bool piles_up = repeats >= LEAST_REPEATS && 4 * repeats >= stack->base - stack->floor;
+        wording->finding->address = piles_up ? pusher : event->pc;
+        wording_judge(wording, "stack-overflow", piles_up ? "pushes pile up" : "stack too deep");
+        wording_say(wording, "The stack %s at %s.", describe_limit(wording),
+                    wording_instruction(wording, event->pc));
+        if (piles_up)
+            wording_say(wording, "It holds %u words from %s that no POP has taken off.", repeats,
+                        pusher == event->pc ? "that instruction"
+                                            : wording_instruction(wording, pusher));
+    }
+    if (stack->depth > 1)
+        wording->finding->detail = describe_frames(wording);
+}
+
+void word_underflow(Wording *wording, const Msp430Event *event)
+{
+    bool returns = msp430_is_return(&wording->watch->cpu->last.instruction);
+    wording_judge(wording, "stack-underflow",
+                  returns ? "return with no call" : "POP from an empty stack");
+    wording_say(
+        wording,
+        "%s takes from the stack when it is empty: SP is 0x%04X, and nothing was pushed there.",
+        wording_instruction(wording, event->pc), wording->watch->before[MSP430_SP]);
+    if (returns)
+        wording_say(wording, "No call is in progress; did the code fall or jump into a routine "
+                             "instead of calling it?");
+    else
+        wording_say(wording, "There are more POPs than PUSHes on this path.");
+}
+
+void word_leftovers(Wording *wording, uint16_t lowest, uint16_t end)
+{
+    uint16_t named[MOST_NAMED] = {0};
+    unsigned count = 0;
+    for (uint32_t slot = lowest; slot < end && count < MOST_NAMED; slot += 2) {
+        const Msp430Word *word = msp430_watch_word(wording->watch, (uint16_t)slot);
+        bool known = word->unpopped == 0;
+        for (unsigned i = 0; i < count; i++)
+            known |= named[i] == word->unpopped;
+        if (known)
+            continue;
+        named[count++] = word->unpopped;
+        wording_say(wording,
+                    word->role == MSP430_WORD_PUSHED ? "%s has no matching POP."
+                    : word->role == MSP430_WORD_ROOM ? "The room made by %s was not given back."
+                                                     : "The return address of %s is still there.",
+                    wording_instruction(wording, word->unpopped));
+    }
+}
+
+void word_imbalance(Wording *wording, const Msp430Event *event)
+{
+    const Msp430Frame *frame = &event->frame;
+    const char *self = wording_instruction(wording, event->pc);
+    bool reti = wording->watch->cpu->last.instruction.opcode == MSP430_RETI;
+    int sp = wording->watch->before[MSP430_SP];
+    int expected = frame->slot - (is_interrupt(wording, frame) ? 2 : 0);
+    if (sp == expected) {
+        wording_judge(wording, "stack-imbalance",
+                      reti ? "RETI ends a call" : "RET ends an interrupt");
+        wording_say(wording,
+                    reti ? "%s takes two words, SR and PC, but CALL pushed only one. End a called "
+                           "routine with RET."
+                         : "%s takes the SR that the interrupt saved for a return address. End an "
+                           "interrupt routine with RETI.",
+                    self);
+        return;
+    }
+    unsigned words = (unsigned)ABS(sp - expected) / 2;
+    wording_judge(wording, "stack-imbalance",
+                  sp < expected ? "PUSH without POP" : "POP without PUSH");
+    wording_say(
+        wording,
+        "%s finds %u word%s too %s on the stack: SP is 0x%04X, but was 0x%04X when %s began.", self,
+        words, text_plural(words), sp < expected ? "many" : "few", sp, expected,
+        wording_name(wording, frame->routine));
+    uint16_t taker = msp430_watch_word(wording->watch, (uint16_t)expected)->unpushed;
+    if (sp < expected)
+        word_leftovers(wording, (uint16_t)sp, (uint16_t)expected);
+    else if (taker)
+        wording_say(wording, "%s has no matching PUSH.", wording_instruction(wording, taker));
+    wording_say(wording, "So it takes 0x%04X for its return address.",
+                msp430_cpu_peek(wording->watch->cpu, event->address));
+}
+
+void word_overwritten_return(Wording *wording, const Msp430Event *event)
+{
+    const Msp430Word *word = msp430_watch_word(wording->watch, event->address);
+    wording->finding->address = word->writer ? word->writer : event->pc;
+    wording_judge(wording, "memory-error", "return address overwritten");
+    wording_say(wording, "%s overwrote the return address of %s, at 0x%04X, so %s goes to 0x%04X.",
+                wording_instruction(wording, word->writer),
+                wording_name(wording, event->frame.routine), event->address,
+                wording_instruction(wording, event->pc),
+                msp430_cpu_peek(wording->watch->cpu, event->address));
+    if (word->role == MSP430_WORD_RETURN_ADDRESS)
+        wording_say(
+            wording,
+            "When a routine begins, 0(SP) is its return address; each PUSH adds 2 to that offset.");
+    else
+        wording_say(wording, "The real one had been popped off the stack.");
+}

@@ -1,0 +1,160 @@
+#include "msp430/explain/trace.h"
+
+#include <string.h>
+
+/* Deep stacks are cut at the bottom, so that memory grows with the steps alone. */
+enum {
+    SHOWN_WORDS = 400000,
+    LEAST_SHOWN_DEPTH = 16,
+    MOST_POPPED = 4
+};
+
+typedef struct {
+    const Msp430TraceOptions *options;
+    Msp430Watch *watch;
+    Replay *replay;
+    unsigned depth; /* the most live words in a snapshot */
+    GHashTable *notes;
+} Tracer;
+
+char *msp430_flag_names(uint16_t sr)
+{
+    static const struct {
+        uint16_t bit;
+        const char *name;
+    } flags[] = {{MSP430_SR_V, "V"}, {MSP430_SR_N, "N"},     {MSP430_SR_Z, "Z"},
+                 {MSP430_SR_C, "C"}, {MSP430_SR_GIE, "GIE"}, {MSP430_SR_CPUOFF, "CPUOFF"}};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (sr & flags[i].bit)
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", flags[i].name);
+    return g_string_free(text, FALSE);
+}
+
+static void add_word(Replay *replay, GArray *fields, const char *name, uint16_t value, bool changed)
+{
+    char text[sizeof "0x0000"];
+    g_snprintf(text, sizeof text, "0x%04X", value);
+    replay_add_field(replay, fields, name, text, changed);
+}
+
+static char *describe_word(const Msp430Image *image, const Msp430Word *word)
+{
+    g_autofree char *place = msp430_place(image, word->pusher, word->pusher);
+    switch (word->role) {
+    case MSP430_WORD_PUSHED:
+        return word->from
+                   ? g_strdup_printf("%s, pushed at %s", msp430_register_name(word->from), place)
+                   : g_strdup_printf("pushed at %s", place);
+    case MSP430_WORD_ROOM:
+        return g_strdup_printf("room made at %s", place);
+    case MSP430_WORD_RETURN_ADDRESS:
+        if (word->pusher >= image->device->vectors.start)
+            return g_strdup("PC, saved by the interrupt");
+        return g_strdup_printf("return address, from %s", word->pusher ? place : "the test");
+    case MSP430_WORD_SAVED_SR:
+        return g_strdup("SR, saved by the interrupt");
+    default:
+        return g_strdup(word->role == MSP430_WORD_ARGUMENT ? "argument" : NULL);
+    }
+}
+
+static void add_stack_word(Tracer *tracer, Snapshot *snapshot, uint16_t address)
+{
+    const Msp430Cpu *cpu = tracer->watch->cpu;
+    const Msp430Word *word = msp430_watch_word(tracer->watch, address);
+    gpointer key =
+        GUINT_TO_POINTER((guint)word->pusher << 16 | (guint)word->role << 8 | word->from);
+    if (!g_hash_table_contains(tracer->notes, key))
+        g_hash_table_insert(tracer->notes, key, describe_word(cpu->image, word));
+    char label[sizeof "0x0000"];
+    g_snprintf(label, sizeof label, "0x%04X", address);
+    StackItem *item =
+        replay_add_item(tracer->replay, snapshot, label, g_hash_table_lookup(tracer->notes, key));
+    bool changed = false;
+    for (unsigned i = 0; i < cpu->last.write_count; i++)
+        changed |= cpu->last.writes[i] == address;
+    item->popped = address < cpu->r[MSP430_SP];
+    add_word(tracer->replay, item->fields, "value", msp430_cpu_peek(cpu, address), changed);
+}
+
+static void add_stack(Tracer *tracer, Snapshot *snapshot)
+{
+    const Msp430Stack *stack = &tracer->watch->cpu->stack;
+    int sp = tracer->watch->cpu->r[MSP430_SP];
+    int top = MIN((int)stack->top, sp + 2 * (int)tracer->depth);
+    int lowest = MAX((int)stack->lowest, MIN(sp, top) - 2 * MOST_POPPED);
+    if (top < (int)stack->top) {
+        StackItem *item = replay_add_item(tracer->replay, snapshot, "...", "older words");
+        g_autofree char *count = g_strdup_printf("%d more", ((int)stack->top - top) / 2);
+        replay_add_field(tracer->replay, item->fields, "value", count, FALSE);
+    }
+    for (int address = top - 2; address >= lowest; address -= 2)
+        add_stack_word(tracer, snapshot, (uint16_t)address);
+}
+
+static const char *source_name(const FileSet *sources, const Msp430Line *line)
+{
+    for (guint i = 0; line && i < sources->len; i++)
+        if (strcmp(fileset_at(sources, i)->path, line->file) == 0)
+            return fileset_at(sources, i)->name;
+    return NULL;
+}
+
+static void add_snapshot(Tracer *tracer, const char *event, const Msp430Line *line)
+{
+    const Msp430Watch *watch = tracer->watch;
+    const char *file = source_name(tracer->options->sources, line);
+    Snapshot *snapshot = replay_add_snapshot(tracer->replay, event, file, file ? line->number : 0);
+    for (unsigned reg = 0; reg < MSP430_REGISTERS; reg++)
+        if (reg != MSP430_CG)
+            add_word(tracer->replay, snapshot->registers, msp430_register_name(reg),
+                     watch->cpu->r[reg],
+                     reg != MSP430_PC && watch->cpu->r[reg] != watch->before[reg]);
+    g_autofree char *flags = msp430_flag_names(watch->cpu->r[MSP430_SR]);
+    replay_add_field(tracer->replay, snapshot->registers, "flags", *flags ? flags : "none",
+                     watch->cpu->r[MSP430_SR] != watch->before[MSP430_SR]);
+    add_stack(tracer, snapshot);
+}
+
+static bool trace_step(Tracer *tracer)
+{
+    Msp430Cpu *cpu = tracer->watch->cpu;
+    uint64_t steps = cpu->steps;
+    Msp430Stop stop = msp430_watch_step(tracer->watch);
+    const Msp430Action *action = &cpu->last;
+    if (action->vector && stop == MSP430_RUNNING) {
+        g_autofree char *routine = msp430_image_name(cpu->image, cpu->r[MSP430_PC]);
+        g_autofree char *event = g_strconcat(MSP430_TRACE_INTERRUPT, routine, NULL);
+        add_snapshot(tracer, event, NULL);
+    } else if (cpu->steps > steps) {
+        g_autofree char *event = msp430_image_statement(cpu->image, &action->instruction);
+        add_snapshot(tracer, event, msp430_image_line(cpu->image, action->instruction.address));
+    }
+    return stop == MSP430_RUNNING;
+}
+
+Replay *msp430_trace(const Msp430Setup *setup, const Msp430Image *image,
+                     const Msp430TraceOptions *options)
+{
+    g_autoptr(Msp430Watch) watch = msp430_watch_new(setup, image);
+    g_autoptr(GHashTable) notes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    uint64_t depth = SHOWN_WORDS / (options->last - options->first + 1);
+    Tracer tracer = {options, watch, replay_new(options->title),
+                     (unsigned)CLAMP(depth, LEAST_SHOWN_DEPTH, 0x8000), notes};
+    for (guint i = 0; i < options->sources->len; i++)
+        fileset_add_copy(tracer.replay->sources, fileset_at(options->sources, i));
+    msp430_watch_until(watch, options->first);
+    g_autofree char *start =
+        options->first ? g_strdup_printf("after %" G_GUINT64_FORMAT " instructions", options->first)
+                       : g_strdup("start");
+    add_snapshot(&tracer, start, NULL);
+    const Msp430Finding *fault = options->fault;
+    for (bool running = true; running;) {
+        running = watch->cpu->steps < options->last && trace_step(&tracer);
+        if (fault && !tracer.replay->fault &&
+            (watch->cpu->steps > fault->step || (!running && watch->cpu->steps == fault->step)))
+            replay_set_fault(tracer.replay, fault->message);
+    }
+    return tracer.replay;
+}

@@ -1,0 +1,119 @@
+#include "msp430/explain/watch.h"
+
+#include <string.h>
+
+enum {
+    WATCHED_STEPS = 200000
+};
+
+Msp430Watch *msp430_watch_new(const Msp430Setup *setup, const Msp430Image *image)
+{
+    Msp430Watch *watch = g_new0(Msp430Watch, 1);
+    watch->cpu = msp430_setup_new_cpu(setup, image);
+    memcpy(watch->start, watch->cpu->r, sizeof watch->start);
+    memcpy(watch->before, watch->cpu->r, sizeof watch->before);
+    unsigned index = watch->start[MSP430_SP] / 2;
+    if (setup->calls)
+        watch->words[index++] = (Msp430Word){.role = MSP430_WORD_RETURN_ADDRESS};
+    for (guint i = 0; i < setup->arguments->len; i++)
+        watch->words[(index + i) % G_N_ELEMENTS(watch->words)].role = MSP430_WORD_ARGUMENT;
+    return watch;
+}
+
+void msp430_watch_free(Msp430Watch *watch)
+{
+    if (watch)
+        g_free(watch->cpu);
+    g_free(watch);
+}
+
+/* The word that the step put `index` words below where SP was. */
+static Msp430Word describe_push(const Msp430Action *action, unsigned index)
+{
+    const Msp430Instruction *instruction = &action->instruction;
+    if (action->vector)
+        return (Msp430Word){index ? MSP430_WORD_SAVED_SR : MSP430_WORD_RETURN_ADDRESS,
+                            .pusher = action->vector};
+    Msp430Word word = {MSP430_WORD_ROOM, .pusher = instruction->address,
+                       .unpopped = instruction->address};
+    if (instruction->opcode == MSP430_CALL) {
+        word.role = MSP430_WORD_RETURN_ADDRESS;
+    } else if (instruction->opcode == MSP430_PUSH || instruction->opcode == MSP430_PUSHM) {
+        word.role = MSP430_WORD_PUSHED;
+        if (instruction->source.mode == MSP430_MODE_REGISTER)
+            word.from = (uint8_t)(instruction->source.reg - index);
+    }
+    return word;
+}
+
+static uint8_t pop_target(const Msp430Instruction *instruction, unsigned index)
+{
+    if (instruction->opcode == MSP430_POPM)
+        return (uint8_t)(instruction->source.reg + 1 - instruction->source.value + index);
+    bool to_register =
+        msp430_is_pop(instruction) && instruction->target.mode == MSP430_MODE_REGISTER;
+    return to_register ? instruction->target.reg : 0;
+}
+
+/* "PUSH R4, PUSH R5, POP R4" leaves R4's word behind, but it is PUSH R5 that lacks its POP. So when
+ * a POP misses its register's word by one, the blame moves to the neighbour. */
+static void note_pop(Msp430Watch *watch, uint16_t slot, uint8_t to)
+{
+    Msp430Word *word = &watch->words[slot / 2];
+    Msp430Word *above = &watch->words[(uint16_t)(slot + 2) / 2];
+    const Msp430Word *below = &watch->words[(uint16_t)(slot - 2) / 2];
+    word->to = to;
+    word->unpushed = watch->cpu->last.instruction.address;
+    if (to && word->from != to && above->from == to && word->role == MSP430_WORD_PUSHED)
+        above->unpopped = word->unpopped;
+    if (to && word->from != to && below->from == to && below->to != to && below->unpushed)
+        word->unpushed = below->unpushed;
+    if (to)
+        watch->changes[to].popped = *word;
+}
+
+static void note_stack(Msp430Watch *watch)
+{
+    const Msp430Action *action = &watch->cpu->last;
+    const Msp430Instruction *instruction = &action->instruction;
+    uint16_t before = watch->before[MSP430_SP];
+    int change = (int16_t)(watch->cpu->r[MSP430_SP] - before) / 2;
+    if (instruction->opcode == MSP430_MOV && msp430_writes_register(instruction, MSP430_SP)) {
+        watch->sp_loader = instruction->address;
+        if (msp430_is_constant(&instruction->source) && watch->cpu->stack.depth == 0)
+            return;
+    }
+    for (int i = 0; i < -change; i++)
+        watch->words[(uint16_t)(before - 2 - 2 * i) / 2] = describe_push(action, (unsigned)i);
+    for (int i = 0; i < change && !msp430_is_return(instruction); i++)
+        note_pop(watch, (uint16_t)(before + 2 * i), pop_target(instruction, (unsigned)i));
+}
+
+Msp430Stop msp430_watch_step(Msp430Watch *watch)
+{
+    Msp430Cpu *cpu = watch->cpu;
+    memcpy(watch->before, cpu->r, sizeof watch->before);
+    watch->previous = cpu->last;
+    msp430_cpu_step(cpu);
+    uint16_t address = cpu->last.instruction.address;
+    for (unsigned reg = MSP430_SR; reg < MSP430_REGISTERS; reg++) {
+        Msp430Change *change = &watch->changes[reg];
+        if (cpu->r[reg] != watch->before[reg])
+            *change = (Msp430Change){
+                watch->before[reg] == watch->start[reg] ? address : change->first, address};
+    }
+    note_stack(watch);
+    for (unsigned i = 0; i < cpu->last.write_count; i++)
+        watch->words[cpu->last.writes[i] / 2].writer = address;
+    return cpu->stop;
+}
+
+void msp430_watch_until(Msp430Watch *watch, uint64_t step)
+{
+    if (step > watch->cpu->steps + WATCHED_STEPS) {
+        msp430_cpu_run(watch->cpu, step - WATCHED_STEPS);
+        memset(watch->words, 0, sizeof watch->words);
+    }
+    while (watch->cpu->steps < step && msp430_watch_step(watch) == MSP430_RUNNING)
+        continue;
+}

@@ -1,0 +1,53 @@
+/* A slow run that remembers which instruction did what to each word of the stack and each register.
+ * Instructions are named by their address; 0 means that none is known. */
+#pragma once
+
+#include "msp430/setup.h"
+
+typedef enum {
+    MSP430_WORD_UNKNOWN,
+    MSP430_WORD_PUSHED,
+    MSP430_WORD_ROOM, /* left by arithmetic on SP */
+    MSP430_WORD_ARGUMENT,
+    MSP430_WORD_RETURN_ADDRESS,
+    MSP430_WORD_SAVED_SR,
+} Msp430WordRole;
+
+typedef struct {
+    uint8_t role;      /* Msp430WordRole */
+    uint8_t from, to;  /* the registers that it was pushed from and popped to; 0 for none */
+    uint16_t pusher;   /* or the vector, for an interrupt's words */
+    uint16_t writer;   /* the last to store here */
+    uint16_t unpopped; /* the PUSH to blame if it is left over, going by the registers' names */
+    uint16_t unpushed; /* the POP to blame if it should not have been taken */
+} Msp430Word;
+
+typedef struct {
+    uint16_t first; /* the first to change it since it last held its starting value */
+    uint16_t last;
+    Msp430Word popped; /* the word that `last` took it from, if that was a POP */
+} Msp430Change;
+
+typedef struct {
+    Msp430Cpu *cpu;
+    uint16_t start[MSP430_REGISTERS];
+    uint16_t before[MSP430_REGISTERS]; /* the last step */
+    Msp430Action previous;             /* the step before the last */
+    uint16_t sp_loader;                /* the last to load SP outright */
+    Msp430Change changes[MSP430_REGISTERS];
+    Msp430Word words[MSP430_MEMORY_SIZE / 2];
+} Msp430Watch;
+
+Msp430Watch *msp430_watch_new(const Msp430Setup *setup, const Msp430Image *image);
+void msp430_watch_free(Msp430Watch *watch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Msp430Watch, msp430_watch_free)
+
+/* As msp430_cpu_step(). */
+Msp430Stop msp430_watch_step(Msp430Watch *watch);
+/* Runs until `step` instructions are done. Of a long run it watches only the end. */
+void msp430_watch_until(Msp430Watch *watch, uint64_t step);
+
+static inline const Msp430Word *msp430_watch_word(const Msp430Watch *watch, uint16_t address)
+{
+    return &watch->words[address / 2];
+}
