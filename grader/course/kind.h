@@ -14,7 +14,7 @@ struct ExerciseResult;
 /* One student's work on one exercise. Everything is borrowed. */
 typedef struct {
     const char *student;   /* NULL when unknown */
-    const FileSet *files;  /* each of the exercise's `files`, in that order; NULL for `outline` */
+    const FileSet *files;  /* each of the exercise's `files`, then those that it borrows */
     gboolean own_work;     /* the user's own folder, which needs less confinement */
     gboolean may_resubmit; /* the student sees the result and may try again, so it tells no key */
     gboolean run_starter;  /* grade an untouched starter too, instead of calling it not started */

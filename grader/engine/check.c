@@ -5,6 +5,7 @@
 
 #include "base/cache.h"
 #include "base/pool.h"
+#include "engine/gather.h"
 #include "engine/grade.h"
 #include "result/result_json.h"
 
@@ -31,9 +32,7 @@ static Job *job_new(const CheckRequest *request, Exercise *exercise)
 {
     Job *job = g_new0(Job, 1);
     job->exercise = exercise;
-    job->files =
-        submission_find(request->submission, exercise->id, (const char *const *)exercise->files,
-                        (const char *const *)request->course->exercise_ids, &job->unreadable);
+    job->files = gather_files(request->submission, exercise, &job->unreadable);
     job->attempt = (Attempt){.student = request->student,
                              .files = job->files,
                              .own_work = submission_is_working_folder(request->submission),

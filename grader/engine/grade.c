@@ -39,7 +39,7 @@ static gboolean is_not_started(const Exercise *exercise, const Attempt *attempt)
     if (attempt->run_starter)
         return FALSE;
     g_autoptr(FileSet) starter = exercise_starter(exercise, attempt->student, NULL);
-    for (guint i = 0; i < attempt->files->len; i++) {
+    for (guint i = 0; exercise->files[i]; i++) {
         const File *file = fileset_at(attempt->files, i);
         const File *original = starter ? fileset_find(starter, file->name) : NULL;
         if (!original || strlen(file->text) != file->size)

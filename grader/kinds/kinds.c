@@ -4,7 +4,8 @@
 #include "kinds/msp430/msp430.h"
 #include "kinds/predict/predict.h"
 #include "kinds/quiz/quiz.h"
+#include "kinds/tests/tests.h"
 
 const Kind *const all_kinds[] = {
-    &c_kind, &quiz_kind, &msp430_kind, &predict_kind, NULL,
+    &c_kind, &tests_kind, &quiz_kind, &msp430_kind, &predict_kind, NULL,
 };
