@@ -60,6 +60,7 @@ add_executable(stackgrade ${cli_sources})
 target_link_libraries(stackgrade PRIVATE engine report)
 target_compile_definitions(stackgrade PRIVATE STACKGRADE_VERSION="${PROJECT_VERSION}"
                            STACKGRADE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

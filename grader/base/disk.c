@@ -77,6 +77,19 @@ GStrv disk_list(const char *folder, GFileTest test)
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
+char *disk_find_above(const char *path, const char *name)
+{
+    g_autofree char *folder = g_canonicalize_filename(path, NULL);
+    g_autofree char *wanted = g_build_filename(folder, name, NULL);
+    if (g_file_test(wanted, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&folder);
+    g_autofree char *git = g_build_filename(folder, ".git", NULL);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    if (g_file_test(git, G_FILE_TEST_EXISTS) || strcmp(parent, folder) == 0)
+        return NULL;
+    return disk_find_above(parent, name);
+}
+
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
 {

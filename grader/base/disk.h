@@ -25,5 +25,9 @@ gboolean disk_write_descriptor(int descriptor, const void *data, gsize size);
  * a folder that does not exist. The caller frees the list. */
 GStrv disk_list(const char *folder, GFileTest test);
 
+/* The nearest folder at or above `path` that holds `name`, looking no higher than the top of a git
+ * repository; or NULL. The caller frees it. */
+char *disk_find_above(const char *path, const char *name);
+
 /* Removes a tree as far as it can, following no link. */
 void disk_remove(const char *path);

@@ -1,8 +1,31 @@
 #include "engine/check.h"
-#include "cli/command.h"
-#include "report/result_formats.h"
 
-static gboolean show_hidden;
+#include <fcntl.h>
+
+#include "base/disk.h"
+#include "cli/command.h"
+#include "cli/debugger.h"
+#include "engine/check_advice.h"
+#include "engine/check_test.h"
+#include "report/github.h"
+#include "report/result_formats.h"
+#include "report/viewer.h"
+#include "submission/location.h"
+#include "submission/unpack.h"
+
+enum {
+    WATCH_MICROSECONDS = 200000
+};
+
+static gboolean show_hidden, watch, debug;
+static char *only_test;
+
+typedef struct {
+    const Invocation *given;
+    Invocation invocation; /* with what the student's folder supplies */
+    const char *location;
+    CheckRequest request;
+} Check;
 
 static int exit_status(const SubmissionResult *result)
 {
@@ -14,25 +37,156 @@ static int exit_status(const SubmissionResult *result)
     return 0;
 }
 
-static int run(const Invocation *invocation, GError **error)
+/* The command line up to the choice of a test. */
+static GStrv repeated_words(const Invocation *given)
 {
-    g_autoptr(Course) course = invocation_load_course(invocation, error);
-    if (!course)
-        return 0;
-    const char *location = invocation->arguments[0] ? invocation->arguments[0] : ".";
-    g_autoptr(Submission) submission = submission_open(location, invocation->revision, error);
-    if (!submission)
-        return 0;
-    CheckRequest request = {course, submission, invocation->student, invocation->jobs};
-    g_autoptr(SubmissionResult) result = check_submission(&request, error);
-    if (!result)
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "stackgrade", "check", given->arguments[0], NULL);
+    const char *const options[][2] = {
+        {"--course", given->course}, {"--student", given->student}, {"--rev", given->revision}};
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++)
+        if (options[i][1])
+            g_strv_builder_add_many(words, options[i][0], options[i][1], NULL);
+    if (show_hidden)
+        g_strv_builder_add(words, "--show-hidden");
+    return g_strv_builder_end(words);
+}
+
+/* GitHub names a file for the job's summary, which other steps write to as well. */
+static gboolean add_job_summary(const SubmissionResult *result, GError **error)
+{
+    const char *path = g_getenv("GITHUB_STEP_SUMMARY");
+    if (!path || !*path)
+        return TRUE;
+    g_auto(Terminal) summary = {g_string_new(NULL)};
+    github_write_summary(&summary, result);
+    g_auto(Descriptor) file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    return (file >= 0 && disk_write_descriptor(file, summary.text->str, summary.text->len)) ||
+           error_from_errno(error, "cannot write %s", path);
+}
+
+static gboolean write_result(const Check *check, SubmissionResult *result, GError **error)
+{
+    const char *format = check->invocation.format;
+    check_advise(&check->request, result);
+    g_auto(Terminal) out = invocation_terminal(&check->invocation);
+    if (watch && out.colour)
+        g_string_append(out.text, "\033[H\033[2J");
+    if (strcmp(format, "text") == 0 && !only_test) {
+        g_auto(GStrv) words = repeated_words(check->given);
+        check_advise_next(&check->request, result, words, show_hidden);
+    }
+    return result_format_write(format, &out, result, error) &&
+           invocation_write(&check->invocation, out.text->str, error) &&
+           (strcmp(format, "github") != 0 || add_job_summary(result, error));
+}
+
+static gboolean write_viewer(const Check *check, const TestChoice *choice, GError **error)
+{
+    g_autoptr(Replay) replay = check_replay(&check->request, choice, error);
+    g_autofree char *page = replay ? viewer_page(replay) : NULL;
+    return page && invocation_write(&check->invocation, page, error);
+}
+
+static int check_once(const Check *check, GError **error)
+{
+    g_autoptr(SubmissionResult) result = check_submission(&check->request, error);
+    if (!result || (only_test && !check_keep_test(result, only_test, error)))
         return 0;
     if (!show_hidden)
         submission_result_redact(result);
-    g_auto(Terminal) out = invocation_terminal(invocation);
-    result_format_write(invocation->format, &out, result);
-    invocation_write(invocation, out.text->str, error);
+    TestChoice choice = {result, only_test != NULL, show_hidden};
+    if (debug)
+        debugger_open(&check->request, &choice, error);
+    else if (strcmp(check->invocation.format, FORMAT_VIEWER) == 0)
+        write_viewer(check, &choice, error);
+    else
+        write_result(check, result, error);
     return exit_status(result);
+}
+
+/* It reads the files themselves, since a Windows drive or a shared folder sends no events. */
+static void check_on_each_save(Check *check, GError **error)
+{
+    g_autofree char *checked = NULL;
+    for (;; g_usleep(WATCH_MICROSECONDS)) {
+        g_autoptr(Submission) submission = submission_open(check->location, NULL, error);
+        if (!submission)
+            return;
+        check->request.submission = submission;
+        char *now = check_fingerprint(&check->request);
+        gboolean changed = g_strcmp0(now, checked) != 0;
+        g_free(checked);
+        checked = now;
+        if (!changed)
+            continue;
+        g_autoptr(GError) failure = NULL;
+        check_once(check, &failure);
+        if (failure)
+            cli_say("stackgrade: %s", failure->message);
+        cli_say("Watching for changes; Ctrl+C stops.");
+    }
+}
+
+static gboolean check_options(const Check *check, GError **error)
+{
+    if (only_test && check->request.course->exercises->len != 1)
+        return error_set(error, ERROR_INPUT, "--test needs one exercise; choose it with -e ID");
+    if (debug && (watch || strcmp(check->invocation.format, "text") != 0))
+        return error_set(error, ERROR_INPUT, "--debug goes with neither --watch nor --format");
+    if ((watch || debug) && !submission_is_working_folder(check->request.submission))
+        return error_set(error, ERROR_INPUT, "%s works only on a folder of your own, without --rev",
+                         watch ? "--watch" : "--debug");
+    return TRUE;
+}
+
+/* Inside an exercise's folder, only that exercise is checked. */
+static Course *load_course(const Check *check, const Enrolment *enrolment, GError **error)
+{
+    Invocation invocation = check->invocation;
+    g_autofree char *folder = invocation_course_folder(&invocation, error);
+    if (!folder)
+        return NULL;
+    invocation.course = folder;
+    char *here[] = {enrolment->below, NULL};
+    if (!invocation.exercises && here[0] && course_has_exercise(folder, here[0]))
+        invocation.exercises = here;
+    return invocation_load_course(&invocation, error);
+}
+
+/* A folder, or one of the student's files; not a URL, an archive or a bare repository. */
+static gboolean names_working_files(const char *location)
+{
+    return g_file_test(location, G_FILE_TEST_EXISTS) && !unpack_is_archive_name(location) &&
+           !location_is_bare_repository(location);
+}
+
+static int run(const Invocation *given, GError **error)
+{
+    const char *named = given->arguments[0] ? given->arguments[0] : ".";
+    g_autoptr(Enrolment) enrolment =
+        names_working_files(named) ? enrolment_find(named, error) : g_new0(Enrolment, 1);
+    if (!enrolment)
+        return 0;
+    Check check = {given, invocation_enrolled(given, enrolment),
+                   enrolment->root ? enrolment->root : named};
+    g_autoptr(Course) course = load_course(&check, enrolment, error);
+    g_autoptr(Submission) submission =
+        course ? submission_open(check.location, given->revision, error) : NULL;
+    if (!submission)
+        return 0;
+    check.request = (CheckRequest){course, submission, check.invocation.student, given->jobs};
+    /* Where the task is to repair the starter, the student will want to see it fail. */
+    check.request.run_starter = course->exercises->len == 1 &&
+                                (only_test || debug || strcmp(given->format, FORMAT_VIEWER) == 0);
+    check.request.may_resubmit =
+        g_strv_contains(SPEC_KEYS("gradescope", "classroom50"), given->format);
+    if (!check_options(&check, error))
+        return 0;
+    if (!watch)
+        return check_once(&check, error);
+    check_on_each_save(&check, error);
+    return 0;
 }
 
 const Command check_command = {
@@ -45,6 +199,11 @@ const Command check_command = {
     .formats = result_format_names,
     .options =
         (const GOptionEntry[]){
+            {"test", 't', 0, G_OPTION_ARG_FILENAME, &only_test,
+             "Show only this test or question of one exercise", "NAME"},
+            {"debug", 0, 0, G_OPTION_ARG_NONE, &debug,
+             "Open that test, or the first that fails, in gdb"},
+            {"watch", 'w', 0, G_OPTION_ARG_NONE, &watch, "Check again whenever a file is saved"},
             {"show-hidden", 0, 0, G_OPTION_ARG_NONE, &show_hidden,
              "Show why hidden tests failed (needs the whole course)"},
             {0},

@@ -4,6 +4,7 @@
 
 #include "base/disk.h"
 #include "base/text.h"
+#include "engine/course_copy.h"
 #include "kinds/kinds.h"
 
 enum {
@@ -19,7 +20,8 @@ GArray *command_options(const Command *command, Invocation *invocation)
         GOptionEntry entry;
     } common[] = {
         {command->common & OPTION_COURSE,
-         {"course", 0, 0, G_OPTION_ARG_FILENAME, &invocation->course, "The course", "DIR"}},
+         {"course", 0, 0, G_OPTION_ARG_FILENAME, &invocation->course,
+          "The course: a folder, a git URL or an archive", "DIR"}},
         {command->common & OPTION_EXERCISE,
          {"exercise", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &invocation->exercises,
           "Only this exercise; may be repeated", "ID"}},
@@ -84,6 +86,10 @@ gboolean command_parse(const Command *command, char **argv, Invocation *invocati
         return error_set(error, ERROR_INPUT, "%s; see `%s --help`", failure->message, program);
     if (!invocation->arguments)
         invocation->arguments = g_new0(char *, 1);
+    /* A shell completes an exercise's folder with a slash. */
+    for (GStrv id = invocation->exercises; id && *id; id++)
+        if (g_str_has_suffix(*id, "/"))
+            (*id)[strlen(*id) - 1] = '\0';
     return check_invocation(command, invocation, error);
 }
 
@@ -98,10 +104,46 @@ void invocation_clear(Invocation *invocation)
     g_strfreev(invocation->arguments);
 }
 
+Invocation invocation_enrolled(const Invocation *invocation, const Enrolment *enrolment)
+{
+    Invocation enrolled = *invocation;
+    enrolled.course_remembered = !invocation->course;
+    enrolled.course = invocation->course ? invocation->course : enrolment->course;
+    enrolled.student = invocation->student ? invocation->student : enrolment->student;
+    return enrolled;
+}
+
+char *cli_shipped_path(const char *installed)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "/");
+    g_autofree char *build_mark = g_build_filename(folder, "CMakeCache.txt", NULL);
+    if (g_file_test(build_mark, G_FILE_TEST_EXISTS))
+        return g_strdup(STACKGRADE_SOURCE_DIR);
+    g_autofree char *path = g_build_filename(folder, STACKGRADE_DATA_FROM_PROGRAM, installed, NULL);
+    return g_canonicalize_filename(path, NULL);
+}
+
+char *invocation_course_location(const Invocation *invocation)
+{
+    return invocation->course ? course_copy_location(invocation->course)
+                              : disk_find_above(".", "exercises/course.yaml");
+}
+
+char *invocation_course_folder(const Invocation *invocation, GError **error)
+{
+    if (invocation->course)
+        return course_copy_folder(invocation->course, !invocation->course_remembered, error);
+    char *around = invocation_course_location(invocation);
+    return around ? around : cli_shipped_path("course");
+}
+
 Course *invocation_load_course(const Invocation *invocation, GError **error)
 {
-    return course_load(invocation->course ? invocation->course : STACKGRADE_SOURCE_DIR,
-                       (const char *const *)invocation->exercises, all_kinds, error);
+    g_autofree char *folder = invocation_course_folder(invocation, error);
+    if (!folder)
+        return NULL;
+    return course_load(folder, (const char *const *)invocation->exercises, all_kinds, error);
 }
 
 Terminal invocation_terminal(const Invocation *invocation)
@@ -110,11 +152,6 @@ Terminal invocation_terminal(const Invocation *invocation)
     gboolean colour = !invocation->output && isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
                       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     return (Terminal){g_string_new(NULL), colour};
-}
-
-void terminal_clear(Terminal *terminal)
-{
-    g_string_free(terminal->text, TRUE);
 }
 
 gboolean invocation_write(const Invocation *invocation, const char *text, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "course/course.h"
+#include "course/enrolment.h"
 #include "report/style.h"
 
 /* The other exit statuses are the values of ErrorCode. */
@@ -23,8 +24,9 @@ typedef struct {
     char *course, *student, *revision, *output;
     char *format; /* one of the command's formats; the first by default */
     GStrv exercises;
-    int jobs;        /* all cores by default */
-    GStrv arguments; /* never NULL */
+    int jobs;                   /* all cores by default */
+    GStrv arguments;            /* never NULL */
+    gboolean course_remembered; /* `course` is from an enrolment, so it is not fetched again */
 } Invocation;
 
 typedef struct {
@@ -51,13 +53,21 @@ gboolean command_parse(const Command *command, char **argv, Invocation *invocati
 void invocation_clear(Invocation *invocation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
 
+/* A copy that borrows from both, with the enrolment's course and student where none was given. */
+Invocation invocation_enrolled(const Invocation *invocation, const Enrolment *enrolment);
+
+/* A new path under what is installed beside the program, or in the source tree for one that runs
+ * from its build tree. */
+char *cli_shipped_path(const char *installed);
+/* The folder of --course, or of the course around the current folder; else the shipped course. */
+char *invocation_course_folder(const Invocation *invocation, GError **error);
+/* How to name that course later, from anywhere; NULL for the shipped one. The caller frees it. */
+char *invocation_course_location(const Invocation *invocation);
 /* The course that --course and -e choose, or the default one. */
 Course *invocation_load_course(const Invocation *invocation, GError **error);
 
 /* An empty text for the result, in colour if it will reach a terminal and NO_COLOR is not set. */
 Terminal invocation_terminal(const Invocation *invocation);
-void terminal_clear(Terminal *terminal);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Terminal, terminal_clear)
 /* Writes the result to -o FILE, or to standard output. */
 gboolean invocation_write(const Invocation *invocation, const char *text, GError **error);
 

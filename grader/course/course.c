@@ -57,6 +57,22 @@ static gboolean read_secret(Course *course, GError **error)
     return *course->secret || error_set(error, ERROR_INPUT, "%s is empty", path);
 }
 
+static gboolean read_handout_mark(Course *course, GError **error)
+{
+    g_autofree char *path = g_build_filename(course->root, "exercises", COURSE_HANDOUT_FILE, NULL);
+    course->is_handout = g_file_test(path, G_FILE_TEST_EXISTS);
+    if (!course->is_handout)
+        return TRUE;
+    g_autoptr(json_t) mark = json_read(path, error);
+    if (!mark)
+        return FALSE;
+    return json_integer_value(json_object_get(mark, "format")) == HANDOUT_FORMAT ||
+           error_set(error, ERROR_INPUT,
+                     "the handout in %s is in a format that this stackgrade cannot read; install "
+                     "the version that your teacher uses",
+                     course->root);
+}
+
 static gboolean read_settings(Course *course, GError **error)
 {
     g_autofree char *path = g_build_filename(course->root, "exercises", "course.yaml", NULL);
@@ -103,7 +119,8 @@ Course *course_load(const char *root, const char *const *only, const Kind *const
     g_autoptr(Course) course = g_new0(Course, 1);
     course->root = g_canonicalize_filename(root, NULL);
     course->exercises = g_ptr_array_new_with_free_func((GDestroyNotify)exercise_free);
-    if (!read_settings(course, error) || !check_chosen(course, only, error))
+    if (!read_handout_mark(course, error) || !read_settings(course, error) ||
+        !check_chosen(course, only, error))
         return NULL;
     for (GStrv id = course->exercise_ids; *id; id++) {
         if (only && !g_strv_contains(only, *id))
@@ -138,4 +155,34 @@ Exercise *course_find(const Course *course, const char *id)
             return exercise;
     }
     return NULL;
+}
+
+gboolean course_has_exercise(const char *root, const char *id)
+{
+    g_auto(GStrv) ids = list_exercises(root);
+    return g_strv_contains((const char *const *)ids, id);
+}
+
+static char *why_closed(const Exercise *exercise, GDateTime *now)
+{
+    if (exercise->supervised)
+        return g_strdup_printf("%s is supervised work", exercise->id);
+    const Assignment *assignment = assignment_of(exercise->course->assignments, exercise->id);
+    if (exercise->course->is_handout || assignment_is_open(assignment, g_date_time_to_unix(now)))
+        return NULL;
+    g_autofree char *opens = g_date_time_format(assignment->opens, "%Y-%m-%d %H:%M %Z");
+    return g_strdup_printf("%s opens on %s", exercise->id, opens);
+}
+
+GPtrArray *course_open_exercises(const Course *course, GDateTime *now, GPtrArray *closed)
+{
+    GPtrArray *open = g_ptr_array_new();
+    for (guint i = 0; i < course->exercises->len; i++) {
+        g_autofree char *reason = why_closed(course->exercises->pdata[i], now);
+        if (!reason)
+            g_ptr_array_add(open, course->exercises->pdata[i]);
+        else if (closed)
+            g_ptr_array_add(closed, g_steal_pointer(&reason));
+    }
+    return open;
 }

@@ -3,6 +3,10 @@
 
 #include "course/exercise.h"
 
+/* This file in exercises/ marks a handout, and holds the number of its format. */
+#define COURSE_HANDOUT_FILE "handout.json"
+#define HANDOUT_FORMAT 1
+
 /* Owns its members. */
 struct Course {
     char *root; /* absolute */
@@ -26,3 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, course_free)
 
 /* NULL unless it was loaded. */
 Exercise *course_find(const Course *course, const char *id);
+
+/* Without loading the course at `root`. */
+gboolean course_has_exercise(const char *root, const char *id);
+
+/* A new array of the loaded exercises that students may have at `now`. Adds a new line of text for
+ * each of the others to `closed`, which may be NULL. */
+GPtrArray *course_open_exercises(const Course *course, GDateTime *now, GPtrArray *closed);

@@ -199,11 +199,13 @@ FileSet *exercise_solution(const Exercise *exercise, const char *student, GError
 void exercise_digest(const Exercise *exercise, Digest *digest)
 {
     g_autofree char *recorded = exercise->recorded ? json_to_text(exercise->recorded, FALSE) : NULL;
+    g_autofree char *outline = exercise->outline ? json_to_text(exercise->outline, FALSE) : NULL;
     digest_add_text(digest, exercise->id);
     digest_add_text(digest, exercise->spec->text);
     digest_add_files(digest, exercise->inputs);
     digest_add_text(digest, exercise->course->secret);
     digest_add_text(digest, recorded);
+    digest_add_text(digest, outline);
 }
 
 static const Kind *read_kind(const Spec *root, const Kind *const *kinds)
@@ -219,6 +221,19 @@ static const Kind *read_kind(const Spec *root, const Kind *const *kinds)
 Exercise *exercise_load(const Course *course, const char *id, const Kind *const *kinds,
                         GError **error)
 {
+    g_autofree char *folder = g_build_filename(course->root, "exercises", id, NULL);
+    g_autofree char *record_path = g_build_filename(folder, EXERCISE_RECORD_FILE, NULL);
+    g_autoptr(json_t) record = course->is_handout ? json_read(record_path, error) : NULL;
+    if (course->is_handout && !record)
+        return NULL;
+    g_autofree char *path = g_build_filename(folder, "exercise.yaml", NULL);
+    SpecDocument *spec = spec_load(path, error);
+    return spec ? exercise_from_spec(course, id, spec, record, kinds, error) : NULL;
+}
+
+Exercise *exercise_from_spec(const Course *course, const char *id, SpecDocument *spec,
+                             const json_t *record, const Kind *const *kinds, GError **error)
+{
     g_autoptr(Exercise) exercise = g_new0(Exercise, 1);
     exercise->course = course;
     exercise->id = g_strdup(id);
@@ -226,10 +241,9 @@ Exercise *exercise_load(const Course *course, const char *id, const Kind *const 
     exercise->reference_folder = g_build_filename(course->root, "reference", id, NULL);
     exercise->inputs = fileset_new();
     exercise->borrowed = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *path = g_build_filename(exercise->folder, "exercise.yaml", NULL);
-    exercise->spec = spec_load(path, error);
-    if (!exercise->spec)
-        return NULL;
+    exercise->spec = spec;
+    exercise->recorded = json_incref(json_object_get(record, "recorded"));
+    exercise->outline = json_incref(json_object_get(record, "outline"));
     const Spec *root = exercise->spec->root;
     exercise->kind = read_kind(root, kinds);
     if (exercise->kind) {
@@ -253,6 +267,7 @@ void exercise_free(Exercise *exercise)
     g_ptr_array_unref(exercise->inputs);
     g_ptr_array_unref(exercise->borrowed);
     json_decref(exercise->recorded);
+    json_decref(exercise->outline);
     spec_free(exercise->spec);
     g_free(exercise);
 }

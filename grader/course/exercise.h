@@ -7,6 +7,9 @@ enum {
     EXERCISE_MOST_FILE_BYTES = 16 << 20
 };
 
+/* Beside a handout's exercise.yaml: an object with `recorded` and `outline`. */
+#define EXERCISE_RECORD_FILE "recorded.json"
+
 typedef struct Course Course;
 
 /* Owns its members, but not the course. */
@@ -22,6 +25,7 @@ struct Exercise {
     FileSet *inputs;     /* every file that the kind has read through this header */
     json_t *recorded;    /* in a handout, what the kind's `record` gave; else NULL */
     gboolean supervised; /* stays out of the handout */
+    json_t *outline;     /* in a handout, its rows and unseen points as an undecided result */
     gboolean prepared;
     gpointer data; /* the kind's */
 };
@@ -69,5 +73,8 @@ void exercise_digest(const Exercise *exercise, Digest *digest);
 /* For the course's loader. `kinds` ends with NULL. */
 Exercise *exercise_load(const Course *course, const char *id, const Kind *const *kinds,
                         GError **error);
+/* The same from a spec in memory, which it takes over, and a handout's record or NULL. */
+Exercise *exercise_from_spec(const Course *course, const char *id, SpecDocument *spec,
+                             const json_t *record, const Kind *const *kinds, GError **error);
 void exercise_free(Exercise *exercise);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exercise, exercise_free)

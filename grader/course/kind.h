@@ -10,6 +10,7 @@
 
 typedef struct Exercise Exercise;
 struct ExerciseResult;
+struct TestResult;
 
 /* One student's work on one exercise. Everything is borrowed. */
 typedef struct {
@@ -57,4 +58,8 @@ typedef struct Kind {
     /* Optional. One row's run as stack snapshots, for the viewer. */
     Replay *(*replay)(const Exercise *exercise, const Attempt *attempt, const char *test,
                       GError **error);
+    /* Optional. Builds one row's program in `folder`, unconfined and so only from the user's own
+     * work, and returns the command line of a debugger to run there. */
+    GStrv (*debug)(const Exercise *exercise, const Attempt *attempt, const struct TestResult *test,
+                   const char *folder, GError **error);
 } Kind;

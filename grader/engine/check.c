@@ -28,15 +28,41 @@ static void job_free(gpointer data)
     g_free(job);
 }
 
+FileSet *check_find_files(const CheckRequest *request, const Exercise *exercise, GError **error)
+{
+    return gather_files(request->submission, exercise, error);
+}
+
+Attempt check_attempt(const CheckRequest *request, const FileSet *files)
+{
+    return (Attempt){.student = request->student,
+                     .files = files,
+                     .own_work =
+                         !request->foreign && submission_is_working_folder(request->submission),
+                     .may_resubmit = request->may_resubmit,
+                     .run_starter = request->run_starter};
+}
+
+char *check_fingerprint(const CheckRequest *request)
+{
+    g_autoptr(Digest) digest = digest_new("work");
+    for (guint i = 0; i < request->course->exercises->len; i++) {
+        g_autoptr(GError) reason = NULL;
+        g_autoptr(FileSet) files =
+            check_find_files(request, request->course->exercises->pdata[i], &reason);
+        digest_add_text(digest, files ? NULL : reason->message);
+        if (files)
+            digest_add_files(digest, files);
+    }
+    return g_strdup(digest_finish(digest));
+}
+
 static Job *job_new(const CheckRequest *request, Exercise *exercise)
 {
     Job *job = g_new0(Job, 1);
     job->exercise = exercise;
-    job->files = gather_files(request->submission, exercise, &job->unreadable);
-    job->attempt = (Attempt){.student = request->student,
-                             .files = job->files,
-                             .own_work = submission_is_working_folder(request->submission),
-                             .may_resubmit = request->may_resubmit};
+    job->files = check_find_files(request, exercise, &job->unreadable);
+    job->attempt = check_attempt(request, job->files);
     /* Whatever stops a key from being made stops the grading too, which then reports it. */
     job->key = job->files ? grade_key(exercise, &job->attempt, NULL)
                           : grade_unreadable_key(exercise, job->unreadable);

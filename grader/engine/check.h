@@ -11,9 +11,17 @@ typedef struct {
     Submission *submission;
     const char *student; /* or NULL */
     guint jobs;
-    gboolean may_resubmit; /* as in an Attempt */
+    gboolean may_resubmit, run_starter; /* as in an Attempt */
+    gboolean foreign;                   /* a folder that is not the user's own work */
 } CheckRequest;
 
 /* The result is the caller's, and still holds the hidden tests' details. NULL only for a fault of
  * the course or of the request: a fault of the host gives rows with the verdict grader-error. */
 SubmissionResult *check_submission(const CheckRequest *request, GError **error);
+
+/* A new text that changes whenever the work that would be graded does. */
+char *check_fingerprint(const CheckRequest *request);
+
+/* One exercise's files, as a new set, and the attempt that borrows them. */
+FileSet *check_find_files(const CheckRequest *request, const Exercise *exercise, GError **error);
+Attempt check_attempt(const CheckRequest *request, const FileSet *files);

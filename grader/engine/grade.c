@@ -1,12 +1,31 @@
 #include "engine/grade.h"
 
 #include "base/text.h"
+#include "result/result_json.h"
+
+/* With undecided rows, as far as they are known. */
+static ExerciseResult *new_result(const Exercise *exercise)
+{
+    ExerciseResult *result = exercise_result_from_json(exercise->outline);
+    if (!result)
+        result = exercise_result_new(exercise->id, exercise->title);
+    if (exercise->prepared) {
+        g_ptr_array_set_size(result->tests, 0);
+        g_ptr_array_set_size(result->notes, 0);
+        exercise->kind->outline(exercise, result);
+    }
+    return result;
+}
+
+/* A handout knows its rows, so work that is not run costs it no compiler. */
+static gboolean learn_rows(Exercise *exercise, GError **error)
+{
+    return exercise->outline || exercise_prepare(exercise, error);
+}
 
 static ExerciseResult *fail_every_row(const Exercise *exercise, const GError *reason)
 {
-    ExerciseResult *result = exercise_result_new(exercise->id, exercise->title);
-    if (exercise->prepared)
-        exercise->kind->outline(exercise, result);
+    ExerciseResult *result = new_result(exercise);
     if (result->tests->len == 0)
         exercise_result_add(result, exercise->id, 0, FALSE);
     gboolean missing = error_code(reason) == ERROR_SUBMISSION;
@@ -66,12 +85,11 @@ static ExerciseResult *not_started_result(const Exercise *exercise, const Attemp
 ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError **error)
 {
     g_autoptr(GError) fault = NULL;
-    if (!exercise_prepare(exercise, &fault))
-        return result_of_fault(exercise, fault, error);
-    if (is_not_started(exercise, attempt))
+    if (is_not_started(exercise, attempt) && learn_rows(exercise, &fault))
         return not_started_result(exercise, attempt);
-    g_autoptr(ExerciseResult) result = exercise_result_new(exercise->id, exercise->title);
-    exercise->kind->outline(exercise, result);
+    if (fault || !exercise_prepare(exercise, &fault))
+        return result_of_fault(exercise, fault, error);
+    g_autoptr(ExerciseResult) result = new_result(exercise);
     if (!exercise->kind->grade(exercise, attempt, result, &fault))
         return result_of_fault(exercise, fault, error);
     return g_steal_pointer(&result);
@@ -80,7 +98,7 @@ ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError
 ExerciseResult *grade_unreadable(Exercise *exercise, const GError *reason, GError **error)
 {
     g_autoptr(GError) fault = NULL;
-    if (!exercise_prepare(exercise, &fault))
+    if (!learn_rows(exercise, &fault))
         return result_of_fault(exercise, fault, error);
     return fail_every_row(exercise, reason);
 }

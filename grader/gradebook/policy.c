@@ -36,7 +36,7 @@ gint64 terms_deadline(const Terms *terms, int days)
     return calendar_add_days(terms->due, days, terms->timezone) + terms->assignment->grace;
 }
 
-static int days_late(const Terms *terms, gint64 time)
+int terms_days_late(const Terms *terms, gint64 time)
 {
     if (!terms->due || time <= terms_deadline(terms, 0))
         return 0;
@@ -58,13 +58,15 @@ static void weigh_time(const Terms *terms, Weighing *weighing)
     const Version *version = weighing->version;
     if (!terms->due || (version->timing == LMS_ON_TIME && !has_lms_time(version)))
         return;
-    int sure = days_late(
+    int sure = terms_days_late(
         terms, MIN(has_lms_time(version) ? version->lms_time : G_MAXINT64, version->seen));
     gint64 earliest = MAX(version->dated, version->absent);
     if (version->timing == LMS_LATE)
         earliest = MAX(earliest, g_date_time_to_unix(terms->assignment->due) + 1);
-    gboolean disproved = days_late(terms, version->dated) == 0 && days_late(terms, version->absent);
-    int hoped = has_lms_time(version) || disproved ? sure : MIN(days_late(terms, earliest), sure);
+    gboolean disproved =
+        terms_days_late(terms, version->dated) == 0 && terms_days_late(terms, version->absent);
+    int hoped =
+        has_lms_time(version) || disproved ? sure : MIN(terms_days_late(terms, earliest), sure);
     weighing->days_sure = version->on_time == DECISION_TRUST_DATES ? hoped : sure;
     weighing->days_hoped = version->on_time == DECISION_FIRST_SEEN ? sure : hoped;
 }

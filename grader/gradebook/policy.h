@@ -27,6 +27,8 @@ typedef struct {
 Terms policy_terms(const Policy *policy, const char *owner, const char *exercise);
 /* The last second at which work is at most `days` late. The terms must have a due time. */
 gint64 terms_deadline(const Terms *terms, int days);
+/* 0 for work that is on time, or has no due time. */
+int terms_days_late(const Terms *terms, gint64 time);
 double terms_penalise(const Terms *terms, double score, int days);
 
 /* One version under the terms. Where the facts leave a doubt, `hoped` gives the student the

@@ -35,6 +35,12 @@ void course_text_list(Terminal *out, const Course *course)
                                         : "There are no exercises yet.");
 }
 
+void course_text_ids(Terminal *out, const Course *course)
+{
+    for (guint i = 0; i < course->exercises->len; i++)
+        terminal_add(out, STYLE_PLAIN, "%s\n", ((Exercise *)course->exercises->pdata[i])->id);
+}
+
 /* Markdown reads well as it is written, so only its code fences give way to indentation. */
 static void add_markdown(Terminal *out, const char *markdown)
 {

@@ -7,5 +7,8 @@
 /* The loaded exercises, under their assignments and due times. */
 void course_text_list(Terminal *out, const Course *course);
 
+/* Only their ids, one a line. */
+void course_text_ids(Terminal *out, const Course *course);
+
 /* `statement` is the exercise's Markdown, as this student gets it. */
 void course_text_exercise(Terminal *out, const Exercise *exercise, const char *statement);

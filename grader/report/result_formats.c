@@ -1,27 +1,47 @@
 #include "report/result_formats.h"
 
+#include "report/classroom50.h"
+#include "report/github.h"
+#include "report/gradescope.h"
+#include "report/junit.h"
 #include "report/result_text.h"
 #include "result/result_json.h"
 
 static void write_json(Terminal *out, const SubmissionResult *result)
 {
     g_autoptr(json_t) value = submission_result_to_json(result);
-    g_autofree char *text = json_to_text(value, TRUE);
-    g_string_append(out->text, text);
+    terminal_add_json(out, value);
 }
 
+/* A format has one writer or the other. */
+typedef struct {
+    void (*write)(Terminal *out, const SubmissionResult *result);
+    gboolean (*try_write)(Terminal *out, const SubmissionResult *result, GError **error);
+} Writer;
+
 #define FORMATS(ROW)                                                                               \
-    ROW("text", result_text_submission)                                                            \
-    ROW("json", write_json)
+    ROW("text", .write = result_text_submission)                                                   \
+    ROW("json", .write = write_json)                                                               \
+    ROW("junit", .write = junit_write)                                                             \
+    ROW("github", .write = github_write_log)                                                       \
+    ROW("markdown", .write = github_write_summary)                                                 \
+    ROW("classroom50", .try_write = classroom50_write)                                             \
+    ROW("gradescope", .write = gradescope_write)
 
-#define NAME(name, write) name,
-const char *const result_format_names[] = {FORMATS(NAME) NULL};
+#define NAME(name, writer) name,
+const char *const result_format_names[] = {FORMATS(NAME) FORMAT_VIEWER, NULL};
 
-void result_format_write(const char *format, Terminal *out, const SubmissionResult *result)
+#define WRITER(name, writer) {writer},
+static const Writer writers[] = {FORMATS(WRITER)};
+
+gboolean result_format_write(const char *format, Terminal *out, const SubmissionResult *result,
+                             GError **error)
 {
-#define WRITER(name, write) write,
-    static void (*const writers[])(Terminal *, const SubmissionResult *) = {FORMATS(WRITER)};
-    for (gsize i = 0; i < G_N_ELEMENTS(writers); i++)
-        if (strcmp(result_format_names[i], format) == 0)
-            writers[i](out, result);
+    gsize index = 0;
+    while (index + 1 < G_N_ELEMENTS(writers) && strcmp(result_format_names[index], format) != 0)
+        index++;
+    if (writers[index].try_write)
+        return writers[index].try_write(out, result, error);
+    writers[index].write(out, result);
+    return TRUE;
 }

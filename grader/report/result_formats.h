@@ -5,8 +5,12 @@
 #include "report/style.h"
 #include "result/result.h"
 
+/* This one is the viewer, which draws a test's replay instead of a result. */
+#define FORMAT_VIEWER "html"
+
 /* Ends with NULL; the first is the default. */
 extern const char *const result_format_names[];
 
-/* `format` is one of those names. */
-void result_format_write(const char *format, Terminal *out, const SubmissionResult *result);
+/* `format` is one of those names, other than FORMAT_VIEWER. */
+gboolean result_format_write(const char *format, Terminal *out, const SubmissionResult *result,
+                             GError **error);

@@ -82,7 +82,9 @@ static void add_failure(Terminal *out, const GPtrArray *tests, guint first, gboo
     terminal_add(out, STYLE_BAD, "  ✗ %s", verdict_names[test->verdict]);
     terminal_add(out, STYLE_PLAIN, " in %s", names->str);
     g_autofree char *points = fraction(score, max_score);
-    terminal_add(out, STYLE_DIM, "  %s\n", test->verdict == VERDICT_GRADER_ERROR ? "" : points);
+    if (test->verdict != VERDICT_GRADER_ERROR && max_score > 0)
+        terminal_add(out, STYLE_DIM, "  %s", points);
+    terminal_add(out, STYLE_PLAIN, "\n");
     add_evidence(out, test);
 }
 
@@ -92,62 +94,132 @@ static void add_notes(Terminal *out, const GPtrArray *notes, int indent)
         terminal_add_wrapped(out, STYLE_WARNING, indent, notes->pdata[i]);
 }
 
-static void add_tests(Terminal *out, const GPtrArray *tests)
+/* A handout may only be able to say that an answer can be read: that earns no tick. */
+static void add_passed(Terminal *out, const ExerciseResult *result, gboolean scored)
 {
-    g_autofree gboolean *told = g_new0(gboolean, tests->len);
-    g_autoptr(GString) passed = g_string_new(NULL);
-    for (guint i = 0; i < tests->len; i++) {
-        const TestResult *test = tests->pdata[i];
-        if (test->verdict == VERDICT_PASSED)
-            g_string_append_printf(passed, "%s%s", passed->len ? ", " : "✓ ", test->name);
+    g_autoptr(GString) names = g_string_new(NULL);
+    const char *lead = scored ? "✓ " : "? not scored here: ";
+    for (guint i = 0; i < result->tests->len; i++) {
+        const TestResult *test = result->tests->pdata[i];
+        if (test->verdict == VERDICT_PASSED &&
+            scored == (test->max_score > 0 || result->unseen_points == 0))
+            g_string_append_printf(names, "%s%s", names->len ? ", " : lead, test->name);
     }
-    terminal_add_wrapped(out, STYLE_GOOD, 2, passed->str);
+    terminal_add_wrapped(out, scored ? STYLE_GOOD : STYLE_DIM, 2, names->str);
+}
+
+static void add_tests(Terminal *out, const ExerciseResult *result)
+{
+    const GPtrArray *tests = result->tests;
+    g_autofree gboolean *told = g_new0(gboolean, tests->len);
+    add_passed(out, result, TRUE);
+    add_passed(out, result, FALSE);
     for (guint i = 0; i < tests->len; i++)
         if (!told[i] && ((const TestResult *)tests->pdata[i])->verdict != VERDICT_PASSED)
             add_failure(out, tests, i, told);
 }
 
-void result_text_exercise(Terminal *out, const ExerciseResult *result)
+char *result_text_test(const TestResult *test)
 {
-    Verdict verdict = exercise_result_verdict(result);
+    Terminal out = {g_string_new(NULL)};
+    g_autofree char *points = fraction(test->score, test->max_score);
+    terminal_add(&out, STYLE_PLAIN, "%s  %s\n", verdict_names[test->verdict],
+                 test->verdict == VERDICT_GRADER_ERROR ? "not graded" : points);
+    if (test->verdict != VERDICT_PASSED)
+        add_evidence(&out, test);
+    return g_string_free(out.text, FALSE);
+}
+
+char *result_text_points(const ExerciseResult *result)
+{
+    if (exercise_result_verdict(result) == VERDICT_GRADER_ERROR)
+        return g_strdup("not graded");
+    return fraction(exercise_result_score(result), exercise_result_max_score(result));
+}
+
+char *result_text_total(const SubmissionResult *result)
+{
+    if (!submission_result_is_graded(result))
+        return g_strdup("No total: the grader failed, which is not your fault");
     g_autofree char *points =
-        fraction(exercise_result_score(result), exercise_result_max_score(result));
+        fraction(submission_result_score(result), submission_result_max_score(result));
+    return g_strconcat("Total: ", points, NULL);
+}
+
+static void add_heading(Terminal *out, const ExerciseResult *result)
+{
+    g_autofree char *points = result_text_points(result);
     if (result->not_started) {
-        terminal_add(out, STYLE_DIM, "· %s: not started  %s\n", result->id, points);
+        terminal_add(out, STYLE_DIM, "· %s: not started\n", result->id);
         return;
     }
-    gboolean passed = verdict == VERDICT_PASSED;
-    terminal_add(out, passed ? STYLE_GOOD : STYLE_BAD, passed ? "✓ " : "✗ ");
+    gboolean passed = exercise_result_verdict(result) == VERDICT_PASSED;
+    gboolean all_unseen = exercise_result_max_score(result) == 0 && result->unseen_points > 0;
+    if (passed && all_unseen)
+        terminal_add(out, STYLE_WARNING, "? ");
+    else
+        terminal_add(out, passed ? STYLE_GOOD : STYLE_BAD, passed ? "✓ " : "✗ ");
     terminal_add(out, STYLE_BOLD, "%s", result->id);
     terminal_add(out, STYLE_PLAIN, ": %s  ", result->title);
-    terminal_add(out, STYLE_BOLD, "%s\n", verdict == VERDICT_GRADER_ERROR ? "not graded" : points);
+    g_autofree char *unseen = text_score(result->unseen_points);
+    if (!all_unseen)
+        terminal_add(out, STYLE_BOLD, "%s", points);
+    if (result->unseen_points > 0)
+        terminal_add(out, STYLE_DIM, "%s%s hidden point%s", all_unseen ? "" : "  and ", unseen,
+                     result->unseen_points == 1 ? "" : "s");
+    terminal_add(out, STYLE_PLAIN, "\n");
+}
+
+void result_text_exercise(Terminal *out, const ExerciseResult *result)
+{
+    add_heading(out, result);
     if (result->held) {
         g_autofree char *held = g_strconcat("Held for the TA: ", result->held, NULL);
         terminal_add_wrapped(out, STYLE_WARNING, 2, held);
     }
-    if (!passed)
-        add_tests(out, result->tests);
+    gboolean failed = exercise_result_verdict(result) != VERDICT_PASSED && !result->not_started;
+    if (failed && exercise_result_verdict(result) == VERDICT_MISSING)
+        add_evidence(out, result->tests->pdata[0]);
+    else if (failed)
+        add_tests(out, result);
     add_notes(out, result->notes, 2);
-    if (!passed)
+    if (result->next_step)
+        terminal_add_block(out, STYLE_DIM, 2, result->next_step);
+    if (failed)
         terminal_add(out, STYLE_PLAIN, "\n");
 }
 
+static void add_unseen(Terminal *out, const SubmissionResult *result)
+{
+    double unseen = 0;
+    for (guint i = 0; i < result->exercises->len; i++)
+        unseen += ((const ExerciseResult *)result->exercises->pdata[i])->unseen_points;
+    g_autofree char *points = text_score(unseen);
+    if (unseen > 0)
+        terminal_add(out, STYLE_DIM, "Hidden points, which only your TA's run can score: %s\n",
+                     points);
+}
+
+/* Exercises that are not started come first, so that the failures end up on the screen. */
 void result_text_submission(Terminal *out, const SubmissionResult *result)
 {
-    for (guint i = 0; i < result->exercises->len; i++)
-        result_text_exercise(out, result->exercises->pdata[i]);
-    if (out->text->len > 0 && !g_str_has_suffix(out->text->str, "\n\n"))
+    gsize start = out->text->len;
+    for (int started = FALSE; started <= TRUE; started++) {
+        for (guint i = 0; i < result->exercises->len; i++) {
+            const ExerciseResult *exercise = result->exercises->pdata[i];
+            if (started == !exercise->not_started)
+                result_text_exercise(out, exercise);
+        }
+    }
+    if (out->text->len > start && !g_str_has_suffix(out->text->str, "\n\n"))
         terminal_add(out, STYLE_PLAIN, "\n");
-    g_autofree char *points =
-        fraction(submission_result_score(result), submission_result_max_score(result));
-    if (submission_result_is_graded(result))
-        terminal_add(out, STYLE_BOLD, "Total: %s", points);
-    else
-        terminal_add(out, STYLE_BAD, "No total: the grader failed, which is not your fault");
+    g_autofree char *total = result_text_total(result);
+    terminal_add(out, submission_result_is_graded(result) ? STYLE_BOLD : STYLE_BAD, "%s", total);
     if (result->student)
         terminal_add(out, STYLE_DIM, "  student %s", result->student);
     if (result->commit)
         terminal_add(out, STYLE_DIM, "  commit %.10s", result->commit);
     terminal_add(out, STYLE_PLAIN, "\n");
+    add_unseen(out, result);
     add_notes(out, result->notes, 0);
 }

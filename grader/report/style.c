@@ -6,6 +6,17 @@ enum {
     WRAP_COLUMN = 96
 };
 
+void terminal_clear(Terminal *terminal)
+{
+    g_string_free(terminal->text, TRUE);
+}
+
+void terminal_add_json(Terminal *terminal, const json_t *value)
+{
+    g_autofree char *text = json_to_text(value, TRUE);
+    g_string_append(terminal->text, text);
+}
+
 void terminal_add(Terminal *terminal, Style style, const char *format, ...)
 {
     static const char *const codes[] = {

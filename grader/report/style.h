@@ -1,7 +1,7 @@
 /* Text for a terminal, in colour or plain. */
 #pragma once
 
-#include <glib.h>
+#include "base/json.h"
 
 typedef enum {
     STYLE_PLAIN,
@@ -18,6 +18,11 @@ typedef struct {
     gboolean colour;
 } Terminal;
 
+void terminal_clear(Terminal *terminal);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Terminal, terminal_clear)
+
+/* Appends the value, indented. */
+void terminal_add_json(Terminal *terminal, const json_t *value);
 /* Appends the formatted text, made printable, so that nobody's bytes can drive the terminal. */
 void terminal_add(Terminal *terminal, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Appends each line of `text` after `indent` spaces. */

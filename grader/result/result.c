@@ -116,6 +116,7 @@ void exercise_result_free(ExerciseResult *result)
     g_free(result->id);
     g_free(result->title);
     g_free(result->held);
+    g_free(result->next_step);
     g_ptr_array_unref(result->tests);
     g_ptr_array_unref(result->notes);
     g_free(result);

@@ -26,6 +26,7 @@ typedef struct ExerciseResult {
     GPtrArray *tests;     /* of TestResult */
     GPtrArray *notes;     /* of char *: worth knowing, but no fault */
     char *held;           /* why a TA must look before this score counts */
+    char *next_step;      /* for a terminal only: the command that repeats a failure */
     gboolean not_started; /* the starter was handed in untouched */
     double unseen_points; /* what this course cannot score, being a handout */
 } ExerciseResult;

@@ -1,0 +1,53 @@
+#include "engine/handout.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "submission/pack.h"
+
+static char *target;
+
+static void tell(Terminal *out, const Handout *handout)
+{
+    g_autofree char *points = text_score(handout->points);
+    g_autofree char *unseen = text_score(handout->unseen_points);
+    terminal_add(out, STYLE_BOLD, "Wrote %u exercise%s to %s.\n", handout->exercises,
+                 text_plural(handout->exercises), target);
+    terminal_add(out, STYLE_PLAIN, "Points: %s visible, %s hidden.\n", points, unseen);
+    for (guint i = 0; i < handout->closed->len; i++)
+        terminal_add(out, STYLE_WARNING, "Left out: %s\n", (char *)handout->closed->pdata[i]);
+    terminal_add_wrapped(out, STYLE_DIM, 0,
+                         "A handout has no reference solutions. It grades by their recorded "
+                         "results, so it cannot shrink a failing input, nor grade an exercise that "
+                         "runs the teacher's solutions.");
+}
+
+static int run(const Invocation *invocation, GError **error)
+{
+    if (!target || !*target)
+        return error_set(error, ERROR_INPUT, "say where the handout goes, with --out DIR");
+    g_autoptr(Course) course = invocation_load_course(invocation, error);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autoptr(Handout) handout = course ? handout_make(course, now, invocation->jobs, error) : NULL;
+    if (!handout)
+        return 0;
+    if (g_str_has_suffix(target, ".zip") ? !pack_zip(target, handout->files, error)
+                                         : !handout_write(handout, target, error))
+        return 0;
+    g_auto(Terminal) out = invocation_terminal(invocation);
+    tell(&out, handout);
+    invocation_write(invocation, out.text->str, error);
+    return 0;
+}
+
+const Command handout_command = {
+    .name = "handout",
+    .arguments = "--out DIR",
+    .summary = "Write the students' copy of a course",
+    .common = OPTION_COURSE | OPTION_EXERCISE | OPTION_JOBS,
+    .options =
+        (const GOptionEntry[]){
+            {"out", 0, 0, G_OPTION_ARG_FILENAME, &target, "A folder, or a file that ends in .zip",
+             "DIR"},
+            {0},
+        },
+    .run = run,
+};

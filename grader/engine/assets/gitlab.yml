@@ -1,0 +1,14 @@
+stackgrade:
+  image: ubuntu:24.04
+  variables:
+    DEBIAN_FRONTEND: noninteractive
+  before_script:
+    - apt-get update && apt-get install -y ca-certificates curl git
+    - INSTALL_COMMAND
+  script:
+    - stackgrade check --format junit -o junit.xml || true
+    - stackgrade check
+  artifacts:
+    when: always
+    reports:
+      junit: junit.xml

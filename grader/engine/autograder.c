@@ -1,0 +1,152 @@
+/* The zip carries sources and not a binary, because Gradescope's image has other libraries than the
+ * teacher's machine. */
+#include "engine/autograder.h"
+
+#include "base/asset.h"
+#include "base/disk.h"
+#include "course/assignment.h"
+#include "engine/check.h"
+#include "gradebook/policy.h"
+
+enum {
+    MOST_DEPTH = 32
+};
+
+const char *const autograder_id_sources[] = {"sid", "email", "login", NULL};
+
+static gboolean add_tree(FileSet *files, const char *name, const char *path, int depth,
+                         GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return disk_read(files, name, path, EXERCISE_MOST_FILE_BYTES, error) != NULL;
+    if (depth > MOST_DEPTH)
+        return error_set(error, ERROR_INPUT, "%s lies too deep; is there a loop of links?", path);
+    g_auto(GStrv) children = disk_list(path, G_FILE_TEST_EXISTS);
+    for (GStrv child = children; *child; child++) {
+        g_autofree char *child_name = g_build_filename(name, *child, NULL);
+        g_autofree char *child_path = g_build_filename(path, *child, NULL);
+        if (!add_tree(files, child_name, child_path, depth + 1, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_parts(FileSet *files, const char *under, const char *root,
+                          const char *const *parts, GError **error)
+{
+    for (; *parts; parts++) {
+        g_autofree char *name = g_build_filename(under, *parts, NULL);
+        g_autofree char *path = g_build_filename(root, *parts, NULL);
+        gboolean optional = strcmp(*parts, "reference") == 0;
+        if ((!optional || g_file_test(path, G_FILE_TEST_EXISTS)) &&
+            !add_tree(files, name, path, 0, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_script(FileSet *files, const char *name, const char *exercises,
+                       const char *id_source)
+{
+    g_autofree char *asset = g_strconcat("engine/assets/gradescope/", name, NULL);
+    g_autoptr(GString) text = g_string_new(asset_text(asset));
+    g_string_replace(text, "ID_SOURCE", id_source, 0);
+    g_string_replace(text, " EXERCISES", exercises, 0);
+    fileset_add(files, name, name, text->str, -1);
+}
+
+FileSet *autograder_files(const Course *course, const char *source_root, const char *id_source,
+                          GError **error)
+{
+    g_autoptr(GString) exercises = g_string_new(NULL);
+    for (guint i = 0; i < course->exercises->len; i++) {
+        g_autofree char *id = g_shell_quote(((Exercise *)course->exercises->pdata[i])->id);
+        g_string_append_printf(exercises, " -e %s", id);
+    }
+    g_autoptr(FileSet) files = fileset_new();
+    add_script(files, "setup.sh", exercises->str, id_source);
+    add_script(files, "run_autograder", exercises->str, id_source);
+    if (!add_parts(files, "course", course->root, SPEC_KEYS("exercises", "reference"), error) ||
+        !add_parts(files, "stackgrade", source_root,
+                   SPEC_KEYS("CMakeLists.txt", "cmake", "grader", "sandbox", "scripts/setup"),
+                   error))
+        return NULL;
+    return g_steal_pointer(&files);
+}
+
+/* Of a group, always the same member, whoever hands in. */
+static const json_t *first_user(const json_t *metadata)
+{
+    const json_t *first = NULL, *user;
+    size_t index;
+    json_array_foreach (json_object_get(metadata, "users"), index, user)
+        if (!first || g_strcmp0(json_string_value(json_object_get(user, "email")),
+                                json_string_value(json_object_get(first, "email"))) < 0)
+            first = user;
+    return first;
+}
+
+static char *student_of(const json_t *user, const char *id_source)
+{
+    char *id = json_dup_text(user, strcmp(id_source, "sid") == 0 ? "sid" : "email");
+    if (id && strcmp(id_source, "login") == 0)
+        id[strcspn(id, "@")] = '\0';
+    if (id && !*id)
+        g_clear_pointer(&id, g_free);
+    return id;
+}
+
+/* Unix seconds, or 0. */
+static gint64 time_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    g_autoptr(GDateTime) time = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+    return time ? g_date_time_to_unix(time) : 0;
+}
+
+/* The due time is Gradescope's, which knows of extensions; a group has its members' latest. */
+static gint64 due_time(const json_t *metadata)
+{
+    gint64 due = 0;
+    const json_t *user;
+    size_t index;
+    json_array_foreach (json_object_get(metadata, "users"), index, user)
+        due = MAX(due, time_in(json_object_get(user, "assignment"), "due_date"));
+    return due ? due : time_in(json_object_get(metadata, "assignment"), "due_date");
+}
+
+/* Where the course has no penalties, work that Gradescope accepted counts in full. */
+static void take_late_penalty(const Course *course, const json_t *metadata, ExerciseResult *result)
+{
+    Terms terms = {.assignment = assignment_of(course->assignments, result->id),
+                   .due = due_time(metadata),
+                   .timezone = course->timezone};
+    if (!terms.assignment || terms.assignment->penalties->len == 0)
+        return;
+    int days = terms_days_late(&terms, time_in(metadata, "created_at"));
+    double percent = assignment_penalty(terms.assignment, days);
+    if (percent == 0)
+        return;
+    for (guint i = 0; i < result->tests->len; i++)
+        ((TestResult *)result->tests->pdata[i])->score *= 1 - percent / 100;
+    exercise_result_note(result, "handed in on late day %d, which costs %g%% of the score", days,
+                         percent);
+}
+
+SubmissionResult *autograder_grade(Course *course, const char *root, const char *id_source,
+                                   guint jobs, GError **error)
+{
+    g_autofree char *path = g_build_filename(root, "submission_metadata.json", NULL);
+    g_autofree char *folder = g_build_filename(root, "submission", NULL);
+    g_autoptr(json_t) metadata = json_read(path, error);
+    g_autoptr(Submission) submission = metadata ? submission_open(folder, NULL, error) : NULL;
+    if (!submission)
+        return NULL;
+    g_autofree char *student = student_of(first_user(metadata), id_source);
+    CheckRequest request = {course, submission,           student,
+                            jobs,   .may_resubmit = TRUE, .foreign = TRUE};
+    SubmissionResult *result = check_submission(&request, error);
+    for (guint i = 0; result && i < result->exercises->len; i++)
+        take_late_penalty(course, metadata, result->exercises->pdata[i]);
+    return result;
+}

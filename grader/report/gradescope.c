@@ -1,0 +1,50 @@
+#include "report/gradescope.h"
+
+#include "base/json.h"
+#include "report/result_text.h"
+
+static json_t *row_of(const ExerciseResult *exercise, const TestResult *test)
+{
+    g_autofree char *name = g_strdup_printf("%s: %s", exercise->id, test->name);
+    g_autofree char *output = result_text_test(test);
+    return json_pack("{sosssososssossss}", "name", json_text(name), "name_format", "text", "score",
+                     json_amount(test->score), "max_score", json_amount(test->max_score), "status",
+                     test->verdict == VERDICT_PASSED ? "passed" : "failed", "output",
+                     json_text(output), "output_format", "text", "visibility",
+                     test->hidden ? "after_published" : "visible");
+}
+
+/* It holds no score or verdict: a student could probe the hidden tests through one. */
+static void add_remarks(Terminal *out, const ExerciseResult *exercise)
+{
+    if (exercise->held)
+        terminal_add(out, STYLE_PLAIN, "%s: held for the TA: %s\n", exercise->id, exercise->held);
+    for (guint i = 0; i < exercise->notes->len; i++)
+        terminal_add(out, STYLE_PLAIN, "%s: %s\n", exercise->id, (char *)exercise->notes->pdata[i]);
+}
+
+void gradescope_write(Terminal *out, const SubmissionResult *result)
+{
+    g_autoptr(json_t) object =
+        json_pack("{ssss}", "output_format", "text", "stdout_visibility", "hidden");
+    g_auto(Terminal) output = {g_string_new(NULL)};
+    g_autoptr(json_t) rows = json_array();
+    if (result->student)
+        terminal_add(&output, STYLE_PLAIN, "Graded as student %s.\n", result->student);
+    for (guint i = 0; i < result->exercises->len; i++) {
+        const ExerciseResult *exercise = result->exercises->pdata[i];
+        add_remarks(&output, exercise);
+        for (guint j = 0; j < exercise->tests->len; j++)
+            json_array_append_new(rows, row_of(exercise, exercise->tests->pdata[j]));
+    }
+    if (submission_result_is_graded(result)) {
+        json_object_set_new(object, "score", json_amount(submission_result_score(result)));
+        json_object_set(object, "tests", rows);
+    } else {
+        terminal_add(&output, STYLE_PLAIN,
+                     "The grader failed, which is not your fault. There is no score: tell your "
+                     "TA.\n");
+    }
+    json_set_text(object, "output", output.text->str);
+    terminal_add_json(out, object);
+}
