@@ -5,13 +5,13 @@
 
 /* A 0 stands for the default. */
 typedef struct {
-    guint seconds;  /* for one attempt: 120 */
-    guint attempts; /* when the fault may pass: 3 */
-    guint64 bytes;  /* received in one attempt: LIMIT_REPOSITORY_BYTES */
+    guint seconds;  /* for all attempts together */
+    guint attempts; /* when the fault may pass */
+    guint64 bytes;  /* received in one attempt */
 } FetchLimits;
 
 /* Brings the bare repository at `path`, which it makes if need be, up to date with `url`, and
- * points its HEAD at the default branch. `secret` is "user:password" or NULL. Every failure is an
- * ERROR_HOST, and holds no secret. */
+ * points its HEAD at the default branch. `secret` is "user:password" or NULL. No other process may
+ * be writing there. Every failure is an ERROR_HOST, and holds no secret. */
 gboolean fetch_repository(const char *path, const char *url, const char *secret,
                           const FetchLimits *limits, GError **error);

@@ -30,11 +30,31 @@ char *location_split_secret(const char *location, char **secret)
     if (!start || g_ascii_strncasecmp(location, "http", strlen("http")) != 0)
         return g_strdup(location);
     start += strlen("://");
-    const char *at = memrchr(start, '@', strcspn(start, "/"));
+    /* A password may have been typed with a slash in it. */
+    gboolean has_password =
+        g_regex_match_simple("^[^/:@[]*:(?!\\d*/)[^@]*@", start, G_REGEX_RAW, 0);
+    const char *at = memrchr(start, '@', strcspn(start, "/"))
+                         ?: has_password ? strchr(start, '@')
+                                         : NULL;
     if (!at)
         return g_strdup(location);
     *secret = g_strndup(start, at - start);
     return g_strdup_printf("%.*s%s", (int)(start - location), location, at + 1);
+}
+
+static gsize length_without_ending(const char *location)
+{
+    gsize length = strlen(location) - g_str_has_suffix(location, "/");
+    gsize ending = strlen(".git");
+    return length >= ending && strncmp(location + length - ending, ".git", ending) == 0
+               ? length - ending
+               : length;
+}
+
+gboolean location_same(const char *a, const char *b)
+{
+    gsize length = length_without_ending(a);
+    return length == length_without_ending(b) && strncmp(a, b, length) == 0;
 }
 
 static gboolean holds(const char *folder, const char *name, GFileTest test)

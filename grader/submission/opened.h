@@ -23,8 +23,8 @@ struct Submission {
 Submission *submission_open_commit(const char *path, const char *revision, GError **error);
 /* The files in a folder, without a look at any repository. */
 Submission *submission_open_files(const char *folder);
-/* The same, with the archives among the files opened. */
-Submission *submission_open_upload(const char *folder, GError **error);
+/* Files that lie on disk under other names, with the archives among them opened. */
+Submission *submission_open_upload(const FileSet *files, GError **error);
 
 /* The submission's part of one of its repository's commits. NULL if that has none. */
 Tree *submission_tree_at(const Submission *submission, const git_commit *commit);

@@ -1,23 +1,56 @@
 #include "submission/repository.h"
 
+#include <dlfcn.h>
 #include <string.h>
+
+static gboolean started, wants_authorities;
+
+/* libgit2 parses every certificate authority as it starts, which costs several times what reading a
+ * repository does, and it has no option against that. With mbedTLS it goes through this function,
+ * which takes the place of the library's own; with OpenSSL it heeds SSL_CERT_FILE. Without
+ * authorities no server is trusted, so a mistake here fails safely. */
+int mbedtls_x509_crt_parse_file(void *chain, const char *path);
+int mbedtls_x509_crt_parse_file(void *chain, const char *path)
+{
+    int (*parse)(void *, const char *) = dlsym(RTLD_NEXT, "mbedtls_x509_crt_parse_file");
+    return wants_authorities && parse ? parse(chain, path) : -1;
+}
+
+static void start_library(void)
+{
+    g_autofree char *authorities = g_strdup(g_getenv("SSL_CERT_FILE"));
+    if (!wants_authorities)
+        g_setenv("SSL_CERT_FILE", "/dev/null", TRUE);
+    git_libgit2_init();
+    if (authorities)
+        g_setenv("SSL_CERT_FILE", authorities, TRUE);
+    else
+        g_unsetenv("SSL_CERT_FILE");
+}
 
 void repository_start(void)
 {
-    static gboolean started;
     if (started)
         return;
     started = TRUE;
-    git_libgit2_init();
+    start_library();
 #if LIBGIT2_SINCE(5)
     /* Graders read other users' repositories, and nothing that their settings name is ever run. */
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
 #endif
 }
 
-void repository_start_network(void)
+void repository_start_network(gboolean uses_http)
 {
+    wants_authorities = uses_http;
+    if (started && uses_http) {
+        git_libgit2_shutdown();
+        started = FALSE;
+    }
     repository_start();
+    const char *own = g_getenv("GIT_SSL_CAINFO") ?: g_getenv("SSL_CERT_FILE");
+    if (own && uses_http)
+        git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, own, NULL);
 }
 
 const char *repository_last_error(void)

@@ -23,8 +23,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_strarray, git_strarray_dispose)
 
 /* Starts libgit2, once, for work on this machine. */
 void repository_start(void);
-/* Starts it afresh, able to check a server's certificate. Nothing opened before may be used. */
-void repository_start_network(void);
+/* The same in a child that fetches. For HTTP it starts afresh, able to check a certificate, and
+ * nothing opened before may be used. */
+void repository_start_network(gboolean uses_http);
 
 /* libgit2's words for its last failure. */
 const char *repository_last_error(void);

@@ -22,6 +22,7 @@ typedef struct {
     char *lms_id;             /* Canvas's user id */
     char *sis_id, *sis_login; /* Canvas's "SIS User ID" or Moodle's "ID number"; "SIS Login ID" */
     gboolean uploaded;        /* from a download: `location` lasts only as long as the roster */
+    FileSet *files;           /* an LMS's files, by name and path, unread; else NULL */
     LmsTiming timing;
     gint64 submitted_at; /* Unix seconds from a `submitted_at` column, or 0 */
     json_t *columns;     /* an object of every cell of the row, by its header; never NULL */
@@ -31,6 +32,7 @@ typedef struct {
     const char *repo_pattern; /* --repo-pattern: {student}, {team} or any {column} is filled in */
     const char *encoding;     /* --encoding, for a CSV that is not UTF-8 */
     const char *roster; /* --roster: a CSV that says who a download's or folder's people are */
+    const char *out;    /* --out, which is no student even if it lies in the source */
 } RosterOptions;
 
 typedef struct {

@@ -148,10 +148,23 @@ static gboolean take_only_content(Tree *tree, const GPtrArray *nodes, const Want
     return first != NULL;
 }
 
+/* An archive often has the work one or two folders down, with nothing beside them. */
+static const Node *find_in_place(Tree *tree, const Wanted *wanted, const char *place)
+{
+    for (Node *top = tree->root;; top = top->children->pdata[0]) {
+        const Node *placed = tree_lookup(tree, top, place);
+        if (placed || !tree->packed || !top->children || top->children->len != 1)
+            return placed;
+        const Node *only = top->children->pdata[0];
+        if (only->type != NODE_FOLDER || names_other_exercise(wanted, only->name))
+            return NULL;
+    }
+}
+
 gboolean search_take(Tree *tree, const Wanted *wanted, FileSet *set, GError **error)
 {
     g_autofree char *place = g_build_filename(wanted->exercise, wanted->name, NULL);
-    const Node *placed = tree_lookup(tree, place);
+    const Node *placed = find_in_place(tree, wanted, place);
     if (placed && placed->type == NODE_FILE)
         return read_work(tree, placed, wanted, set, error) != NULL;
     if (placed && placed->type != NODE_FOLDER) {

@@ -104,7 +104,7 @@ Submission *submission_open_files(const char *folder)
 static Submission *open_working_folder(const char *folder)
 {
     Submission *submission = submission_open_files(folder);
-    submission->folder_name = g_path_get_basename(submission->tree->folder);
+    submission->folder_name = g_path_get_basename(submission->tree->root->place);
     if (attach_repository(submission, folder, NULL))
         attach_commit(submission, "HEAD", NULL);
     return submission;
@@ -117,13 +117,74 @@ static Submission *open_archive(const char *path, GError **error)
         return NULL;
     Submission *submission = submission_open_files(scratch);
     submission->scratch = scratch;
+    submission->tree->packed = TRUE;
     GError *failure = NULL;
     unpack_archive(path, scratch, &unpack_submission_limits, &failure);
     return settle(submission, failure, error);
 }
 
+/* They share the limits of one. */
+static gboolean open_inner_archives(Submission *submission, GError **error)
+{
+    g_autoptr(GPtrArray) archives = g_ptr_array_new();
+    const GPtrArray *nodes = tree_walk(submission->tree);
+    for (guint i = 0; i < nodes->len; i++) {
+        Node *node = nodes->pdata[i];
+        if (node->type == NODE_FILE && unpack_is_archive_name(node->name))
+            g_ptr_array_add(archives, node);
+    }
+    if (archives->len > 0 && !(submission->scratch = scratch_new(error)))
+        return FALSE;
+    for (guint i = 0; i < archives->len; i++) {
+        Node *node = archives->pdata[i];
+        UnpackLimits limits = unpack_submission_limits;
+        limits.bytes /= archives->len;
+        limits.entries /= archives->len;
+        g_autofree char *path = tree_place(node);
+        g_autofree char *folder = g_strdup_printf("%s/%u", submission->scratch, i);
+        GError *failure = NULL;
+        /* The other files may be all that is needed; if not, the student hears of this one. */
+        if (!unpack_archive(path, folder, &limits, &failure)) {
+            disk_remove(folder);
+            g_mkdir_with_parents(folder, 0700);
+            tree_note_unwalked(submission->tree, failure);
+        }
+        tree_graft(submission->tree, node, folder);
+    }
+    return TRUE;
+}
+
+Submission *submission_open_upload(const FileSet *files, GError **error)
+{
+    Submission *submission = g_new0(Submission, 1);
+    submission->uploaded = TRUE;
+    submission->tree = tree_of_files(files);
+    submission->tree->packed = TRUE;
+    GError *failure = NULL;
+    if (files->len == 0)
+        error_set(&failure, ERROR_SUBMISSION, "No file was handed in.");
+    else
+        open_inner_archives(submission, &failure);
+    return settle(submission, failure, error);
+}
+
+static Submission *open_remote(const char *location, const char *revision, GError **error)
+{
+    g_autofree char *secret = NULL;
+    g_autofree char *url = location_split_secret(location, &secret);
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch || !fetch_repository(scratch, url, secret, &(FetchLimits){0}, error))
+        return NULL;
+    Submission *submission = submission_open_commit(scratch, revision, error);
+    if (submission)
+        submission->scratch = g_steal_pointer(&scratch);
+    return submission;
+}
+
 Submission *submission_open(const char *location, const char *revision, GError **error)
 {
+    if (location_is_remote(location))
+        return open_remote(location, revision, error);
     g_autofree char *path = location_path(location);
     gboolean is_url = !g_str_equal(path, location);
     struct stat status;

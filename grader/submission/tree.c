@@ -33,6 +33,7 @@ static void node_free(gpointer data)
     Node *node = data;
     g_free(node->name);
     g_free(node->key);
+    g_free(node->place);
     g_clear_pointer(&node->children, g_ptr_array_unref);
     g_free(node);
 }
@@ -47,7 +48,7 @@ static Tree *tree_new(void)
 Tree *tree_of_folder(const char *folder)
 {
     Tree *tree = tree_new();
-    tree->folder = g_strdup(folder);
+    tree->root->place = g_strdup(folder);
     return tree;
 }
 
@@ -62,7 +63,7 @@ Tree *tree_of_commit(const git_commit *commit)
 void tree_free(Tree *tree)
 {
     node_free(tree->root);
-    g_free(tree->folder);
+
     g_clear_pointer(&tree->walked, g_ptr_array_unref);
     g_clear_error(&tree->unwalked);
     g_free(tree);
@@ -76,17 +77,34 @@ char *tree_path(const Node *node)
     return g_strconcat(folder, "/", node->name, NULL);
 }
 
+char *tree_place(const Node *node)
+{
+    if (node->place)
+        return g_strdup(node->place);
+    g_autofree char *folder = tree_place(node->parent);
+    return g_build_filename(folder, node->name, NULL);
+}
+
+void tree_graft(Tree *tree, Node *node, const char *folder)
+{
+    g_free(node->place);
+    node->place = g_strdup(folder);
+    node->type = NODE_FOLDER;
+    g_clear_pointer(&tree->walked, g_ptr_array_unref);
+}
+
 static gboolean too_many_entries(GError **error)
 {
     g_autofree char *limit = text_count(LIMIT_TREE_ENTRIES);
     return error_set(error, ERROR_SUBMISSION, "Only %s files and folders are looked at.", limit);
 }
 
-static NodeType type_on_disk(DIR *entries, const struct dirent *entry)
+/* `known` is the type that a listing gave. A file that has gone fails when it is read. */
+static NodeType type_on_disk(int folder, const char *name, unsigned char known)
 {
-    struct stat status = {.st_mode = DTTOIF(entry->d_type)};
-    if (entry->d_type == DT_UNKNOWN)
-        fstatat(dirfd(entries), entry->d_name, &status, AT_SYMLINK_NOFOLLOW);
+    struct stat status = {.st_mode = known == DT_UNKNOWN ? S_IFREG : DTTOIF(known)};
+    if (known == DT_UNKNOWN)
+        fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW);
     return S_ISREG(status.st_mode)   ? NODE_FILE
            : S_ISDIR(status.st_mode) ? NODE_FOLDER
            : S_ISLNK(status.st_mode) ? NODE_LINK
@@ -100,10 +118,9 @@ static gboolean is_usable_name(const char *name)
            !g_str_equal(name, "..") && g_ascii_strcasecmp(name, ".git") != 0;
 }
 
-static gboolean list_on_disk(const Tree *tree, Node *folder, GError **error)
+static gboolean list_on_disk(Node *folder, GError **error)
 {
-    g_autofree char *relative = tree_path(folder);
-    g_autofree char *path = g_build_filename(tree->folder, relative, NULL);
+    g_autofree char *path = tree_place(folder);
     g_autoptr(DIR) entries = opendir(path);
     while (entries && folder->children->len <= LIMIT_TREE_ENTRIES) {
         errno = 0;
@@ -111,7 +128,8 @@ static gboolean list_on_disk(const Tree *tree, Node *folder, GError **error)
         if (!entry)
             break;
         if (is_usable_name(entry->d_name))
-            node_new(folder, entry->d_name, type_on_disk(entries, entry));
+            node_new(folder, entry->d_name,
+                     type_on_disk(dirfd(entries), entry->d_name, entry->d_type));
     }
     if (folder->children->len > LIMIT_TREE_ENTRIES)
         return too_many_entries(error);
@@ -168,6 +186,19 @@ static int compare_nodes(gconstpointer a, gconstpointer b)
     return strcmp((*(Node *const *)a)->name, (*(Node *const *)b)->name);
 }
 
+Tree *tree_of_files(const FileSet *files)
+{
+    Tree *tree = tree_new();
+    tree->root->children = g_ptr_array_new_with_free_func(node_free);
+    for (guint i = 0; i < files->len; i++) {
+        const File *file = fileset_at(files, i);
+        NodeType type = type_on_disk(AT_FDCWD, file->path, DT_UNKNOWN);
+        node_new(tree->root, file->name, type)->place = g_strdup(file->path);
+    }
+    g_ptr_array_sort(tree->root->children, compare_nodes);
+    return tree;
+}
+
 gboolean tree_list(Tree *tree, Node *folder, GError **error)
 {
     if (folder->children)
@@ -176,7 +207,7 @@ gboolean tree_list(Tree *tree, Node *folder, GError **error)
         return error_set(error, ERROR_SUBMISSION, "Folders more than %d deep are not looked at.",
                          LIMIT_TREE_DEPTH);
     folder->children = g_ptr_array_new_with_free_func(node_free);
-    if (!(tree->folder ? list_on_disk : list_in_commit)(tree, folder, error)) {
+    if (!(tree->repository ? list_in_commit(tree, folder, error) : list_on_disk(folder, error))) {
         g_clear_pointer(&folder->children, g_ptr_array_unref);
         return FALSE;
     }
@@ -193,10 +224,10 @@ static Node *child_named(const Node *folder, const char *name)
     return found ? *found : NULL;
 }
 
-Node *tree_lookup(Tree *tree, const char *path)
+Node *tree_lookup(Tree *tree, Node *folder, const char *path)
 {
     g_auto(GStrv) steps = g_strsplit(path, "/", -1);
-    Node *node = tree->root;
+    Node *node = folder;
     for (GStrv step = steps; node && *step; step++) {
         if (node->type == NODE_LINK || node->type == NODE_SUBMODULE)
             break;
@@ -208,7 +239,7 @@ Node *tree_lookup(Tree *tree, const char *path)
 
 gboolean tree_enter(Tree *tree, const char *path)
 {
-    const Node *folder = tree_lookup(tree, path);
+    const Node *folder = tree_lookup(tree, tree->root, path);
     if (!folder || folder->type != NODE_FOLDER)
         return FALSE;
     tree->root->id = folder->id;
@@ -217,7 +248,7 @@ gboolean tree_enter(Tree *tree, const char *path)
 }
 
 /* A fault of the host matters more than a limit: it must not pass for missing work. */
-static void note_unwalked(Tree *tree, GError *reason)
+void tree_note_unwalked(Tree *tree, GError *reason)
 {
     if (tree->unwalked && error_code(reason) != ERROR_HOST) {
         g_error_free(reason);
@@ -232,7 +263,7 @@ static gboolean walk_into(Tree *tree, Node *folder)
     GError *reason = NULL;
     gboolean has_room = tree->walked->len < LIMIT_TREE_ENTRIES || too_many_entries(&reason);
     if (!has_room || !tree_list(tree, folder, &reason))
-        note_unwalked(tree, reason);
+        tree_note_unwalked(tree, reason);
     else if (!folder->parent || !child_named(folder, "exercise.yaml"))
         g_ptr_array_extend(tree->walked, folder->children, NULL, NULL);
     return has_room;
@@ -262,10 +293,10 @@ static gboolean check_size(const char *path, gsize size, gsize most, GError **er
                      limit);
 }
 
-static File *read_on_disk(const Tree *tree, const char *path, gsize most, FileSet *set,
+static File *read_on_disk(const Node *node, const char *path, gsize most, FileSet *set,
                           const char *name, GError **error)
 {
-    g_autofree char *full = g_build_filename(tree->folder, path, NULL);
+    g_autofree char *full = tree_place(node);
     struct stat status;
     if (lstat(full, &status) == 0 && !check_size(path, status.st_size, most, error))
         return NULL;
@@ -284,8 +315,8 @@ File *tree_read(Tree *tree, const Node *node, gsize most, FileSet *set, const ch
                 GError **error)
 {
     g_autofree char *path = tree_path(node);
-    if (tree->folder)
-        return read_on_disk(tree, path, most, set, name, error);
+    if (!tree->repository)
+        return read_on_disk(node, path, most, set, name, error);
     gsize size = 0;
     if (!size_in_commit(tree, node, &size, error) || !check_size(path, size, most, error))
         return NULL;

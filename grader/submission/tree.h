@@ -23,17 +23,20 @@ typedef struct Node {
     struct Node *parent; /* NULL at the root */
     GPtrArray *children; /* of Node; NULL until listed */
     git_oid id;          /* in a commit */
+    char *place;         /* on disk, for a root and for a node that does not lie in its parent */
 } Node;
 
 typedef struct {
     Node *root;
-    char *folder;               /* NULL for a commit */
-    git_repository *repository; /* borrowed */
+    git_repository *repository; /* borrowed; NULL on disk */
+    gboolean packed;            /* so that a single folder at the top is only wrapping */
     GPtrArray *walked;
     GError *unwalked; /* why tree_walk left something out, or NULL */
 } Tree;
 
 Tree *tree_of_folder(const char *folder);
+/* The files are at the root under their names, and lie at their paths. */
+Tree *tree_of_files(const FileSet *files);
 Tree *tree_of_commit(const git_commit *commit);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
@@ -43,13 +46,21 @@ char *tree_fold(const char *name);
 /* New, from the root. */
 char *tree_path(const Node *node);
 
-/* The node at exactly `path`, or the link or submodule that stands in its way; else NULL. */
-Node *tree_lookup(Tree *tree, const char *path);
+/* New: where a node lies on disk. */
+char *tree_place(const Node *node);
+/* Puts a folder on disk in the place of a file. Arrays from tree_walk are gone after it. */
+void tree_graft(Tree *tree, Node *node, const char *folder);
+
+/* The node at exactly `path` under `folder`, or the link or submodule that stands in its way; else
+ * NULL. */
+Node *tree_lookup(Tree *tree, Node *folder, const char *path);
 /* Makes the folder at `path` the root. FALSE when there is none. */
 gboolean tree_enter(Tree *tree, const char *path);
 /* Every node within the limits, shallow ones first, in an order that is the same on every host.
  * Hidden folders and copies of the course are not entered. The tree owns the array. */
 const GPtrArray *tree_walk(Tree *tree);
+/* Takes `reason`, to be told if a file is not found. */
+void tree_note_unwalked(Tree *tree, GError *reason);
 /* Lists a folder, sorted by name. */
 gboolean tree_list(Tree *tree, Node *folder, GError **error);
 

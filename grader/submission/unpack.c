@@ -110,7 +110,8 @@ static gboolean write_file(Unpacking *job, struct archive_entry *entry, const ch
     if (file < 0)
         return tolerate_name(path, error);
     guint64 declared = archive_entry_size(entry);
-    if (declared > job->limits->file_bytes)
+    if (declared > job->limits->file_bytes &&
+        !(job->limits->keeps_archives && unpack_is_archive_name(path)))
         return count_bytes(job, declared, error) &&
                (ftruncate(file, (off_t)declared) == 0 || tolerate_name(path, error));
     char chunk[65536];

@@ -6,7 +6,8 @@
 typedef struct {
     guint64 bytes; /* of all files together */
     guint entries;
-    guint64 file_bytes; /* a larger file keeps its size, but is left as a hole */
+    guint64 file_bytes;      /* a larger file keeps its size, but is left as a hole */
+    gboolean keeps_archives; /* whole, whatever their size */
 } UnpackLimits;
 
 /* For one student's archive. */

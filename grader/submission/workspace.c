@@ -12,7 +12,7 @@ static WorkState compare_with(const Submission *submission, const git_commit *co
                               const File *file, WorkState otherwise)
 {
     g_autoptr(Tree) tree = commit ? submission_tree_at(submission, commit) : NULL;
-    const Node *node = tree ? tree_lookup(tree, file->path) : NULL;
+    const Node *node = tree ? tree_lookup(tree, tree->root, file->path) : NULL;
     if (!node || node->type != NODE_FILE)
         return otherwise;
     g_autoptr(FileSet) set = fileset_new();
