@@ -1,5 +1,9 @@
+#include "base/disk.h"
 #include "cli/command.h"
+#include "kinds/sheet/sheet.h"
 #include "report/course_text.h"
+
+static gboolean practice;
 
 static gboolean add_exercise(Terminal *out, Exercise *exercise, const char *student, GError **error)
 {
@@ -11,12 +15,37 @@ static gboolean add_exercise(Terminal *out, Exercise *exercise, const char *stud
     return statement != NULL;
 }
 
+/* Each practice sheet gets a folder of its own, so that no earlier answers are lost. */
+static gboolean add_practice(Terminal *out, Exercise *exercise, const Invocation *invocation,
+                             GError **error)
+{
+    g_autofree char *id = sheet_practice_id(exercise, invocation->student, error);
+    g_autoptr(FileSet) files = id ? exercise_starter(exercise, id, error) : NULL;
+    if (!files || !add_exercise(out, exercise, id, error))
+        return FALSE;
+    g_autofree char *folder = NULL;
+    for (guint number = 1; !folder || g_file_test(folder, G_FILE_TEST_EXISTS); number++) {
+        g_free(folder);
+        folder = g_strdup_printf("practice/%u", number);
+    }
+    const File *sheet = fileset_at(files, 0);
+    g_autofree char *path = g_build_filename(folder, sheet->path, NULL);
+    g_autofree char *course = invocation->course ? g_shell_quote(invocation->course) : NULL;
+    terminal_add(out, STYLE_GOOD, "\nAnswer this practice variant in %s, then run:\n", path);
+    terminal_add(out, STYLE_BOLD, "  stackgrade check %s -e %s%s%s\n", folder, exercise->id,
+                 course ? " --course " : "", course ? course : "");
+    return disk_write(path, sheet->text, (gssize)sheet->size, error);
+}
+
 static int run(const Invocation *given, GError **error)
 {
     g_autoptr(Enrolment) enrolment = enrolment_find(".", error);
     if (!enrolment)
         return 0;
     const char *id = given->arguments[0];
+    if (practice && !id)
+        return error_set(error, ERROR_INPUT,
+                         "--practice needs an exercise: stackgrade show ID --practice");
     Invocation invocation = invocation_enrolled(given, enrolment);
     invocation.exercises = id ? given->arguments : NULL;
     g_autoptr(Course) course = invocation_load_course(&invocation, error);
@@ -27,7 +56,8 @@ static int run(const Invocation *given, GError **error)
         course_text_ids(&out, course);
     else if (!id)
         course_text_list(&out, course);
-    else if (!add_exercise(&out, course_find(course, id), invocation.student, error))
+    else if (practice ? !add_practice(&out, course_find(course, id), &invocation, error)
+                      : !add_exercise(&out, course_find(course, id), invocation.student, error))
         return 0;
     invocation_write(given, out.text->str, error);
     return 0;
@@ -40,5 +70,10 @@ const Command show_command = {
     .summary = "List the exercises, or print one as you get it",
     .common = OPTION_COURSE | OPTION_STUDENT | OPTION_OUTPUT,
     .formats = SPEC_KEYS("text", "ids"),
+    .options =
+        (const GOptionEntry[]){
+            {"practice", 0, 0, G_OPTION_ARG_NONE, &practice,
+             "Print a fresh variant, and write its answer sheet under practice/"},
+            {0}},
     .run = run,
 };

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 enum {
-    INDENT = 6,
+    INDENT = RESULT_TEXT_INDENT,
     MOST_NAMES = 6,
     MOST_SHOWN_LINES = 12,
     MOST_SHOWN_CHARACTERS = 100
@@ -38,7 +38,7 @@ static void add_sample(Terminal *out, const char *label, const char *text)
     }
 }
 
-static void add_evidence(Terminal *out, const TestResult *test)
+void result_text_evidence(Terminal *out, const TestResult *test)
 {
     if (test->message)
         terminal_add_wrapped(out, STYLE_PLAIN, INDENT, test->message);
@@ -85,7 +85,7 @@ static void add_failure(Terminal *out, const GPtrArray *tests, guint first, gboo
     if (test->verdict != VERDICT_GRADER_ERROR && max_score > 0)
         terminal_add(out, STYLE_DIM, "  %s", points);
     terminal_add(out, STYLE_PLAIN, "\n");
-    add_evidence(out, test);
+    result_text_evidence(out, test);
 }
 
 static void add_notes(Terminal *out, const GPtrArray *notes, int indent)
@@ -126,7 +126,7 @@ char *result_text_test(const TestResult *test)
     terminal_add(&out, STYLE_PLAIN, "%s  %s\n", verdict_names[test->verdict],
                  test->verdict == VERDICT_GRADER_ERROR ? "not graded" : points);
     if (test->verdict != VERDICT_PASSED)
-        add_evidence(&out, test);
+        result_text_evidence(&out, test);
     return g_string_free(out.text, FALSE);
 }
 
@@ -179,7 +179,7 @@ void result_text_exercise(Terminal *out, const ExerciseResult *result)
     }
     gboolean failed = exercise_result_verdict(result) != VERDICT_PASSED && !result->not_started;
     if (failed && exercise_result_verdict(result) == VERDICT_MISSING)
-        add_evidence(out, result->tests->pdata[0]);
+        result_text_evidence(out, result->tests->pdata[0]);
     else if (failed)
         add_tests(out, result);
     add_notes(out, result->notes, 2);

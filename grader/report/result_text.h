@@ -4,6 +4,12 @@
 #include "report/style.h"
 #include "result/result.h"
 
+enum {
+    RESULT_TEXT_INDENT = 6
+};
+
+/* What explains one failure. */
+void result_text_evidence(Terminal *out, const TestResult *test);
 void result_text_exercise(Terminal *out, const ExerciseResult *result);
 void result_text_submission(Terminal *out, const SubmissionResult *result);
 

@@ -188,14 +188,15 @@ gboolean sheet_grade(const Exercise *exercise, const Attempt *attempt, ExerciseR
 }
 
 gboolean sheet_fingerprint(const Exercise *exercise, const Attempt *attempt, Digest *digest,
-                           G_GNUC_UNUSED GError **error)
+                           GError **error)
 {
+    const Sheet *sheet = exercise->data;
     digest_add_text(digest, exercise->course->id);
     digest_add_text(digest, attempt->student);
-    digest_add_number(digest, usual_reveal(exercise->data, attempt));
+    digest_add_number(digest, usual_reveal(sheet, attempt));
     digest_add_number(digest, attempt->own_work);
     digest_add_number(digest, attempt->may_resubmit);
-    return TRUE;
+    return !sheet->rules->fingerprint || sheet->rules->fingerprint(digest, error);
 }
 
 Replay *sheet_replay(const Exercise *exercise, const Attempt *attempt, const char *test,

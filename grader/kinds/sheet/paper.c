@@ -14,7 +14,15 @@ static void add_program(GString *out, const Sheet *sheet)
     g_autofree char *valid = g_utf8_make_valid(text_skip_bom(sheet->program->text), -1);
     g_autoptr(GString) text = g_string_new(g_strchomp(valid));
     g_string_replace(text, "\r\n", "\n", 0);
-    g_string_append_printf(out, "```%s\n%s\n```\n\n", sheet->rules->language, text->str);
+    gboolean numbered = sheet->rules->numbers_lines && sheet->rules->numbers_lines(sheet);
+    g_auto(GStrv) lines = g_strsplit_set(text->str, "\r\n", -1);
+    g_string_append_printf(out, "```%s\n", sheet->rules->language);
+    for (int i = 0; lines[i]; i++) {
+        if (numbered)
+            g_string_append_printf(out, "%2d%s", i + 1, *lines[i] ? "  " : "");
+        g_string_append_printf(out, "%s\n", lines[i]);
+    }
+    g_string_append(out, "```\n\n");
 }
 
 static void add_question(GString *out, const Sheet *sheet, const Question *question)

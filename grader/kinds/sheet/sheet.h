@@ -41,6 +41,8 @@ typedef struct {
     void (*read_question)(Sheet *sheet, Question *question);
     GDestroyNotify free_data, free_question; /* optional */
 
+    /* Optional. Whether the program is listed with line numbers. */
+    gboolean (*numbers_lines)(const Sheet *sheet);
     /* Optional. Markdown that follows the program: the model that every question means. */
     char *(*model)(const Sheet *sheet, const Variant *variant);
     /* The question in Markdown, or with the teacher's `text`, what must still be said after it,
@@ -49,6 +51,8 @@ typedef struct {
     /* Fills in every question's key, and the mistaken answers. */
     gboolean (*solve)(const Sheet *sheet, const Variant *variant, Solution *solution,
                       GError **error);
+    /* Optional. Adds what decides a key beside the course, such as the compiler. */
+    gboolean (*fingerprint)(Digest *digest, GError **error);
     /* Optional. The run behind a question. It is asked for only where the key may be told. */
     Replay *(*replay)(const Sheet *sheet, const Variant *variant, const Question *question,
                       GError **error);

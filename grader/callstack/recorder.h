@@ -1,0 +1,22 @@
+/* Records a C program's run: it is marked, compiled with the probe, and run in the sandbox. */
+#pragma once
+
+#include "callstack/recording.h"
+#include "native/run.h"
+
+/* Everything is borrowed. Lists end with NULL; the last three may be NULL. */
+typedef struct {
+    const FileSet *view;        /* all that the compiler sees */
+    const FileSet *sources;     /* those of them whose functions are traced */
+    const char *const *units;   /* the names of the traced files to compile */
+    const char *const *support; /* and of the teacher's */
+    const char *const *flags;
+    const char *const *exports; /* as in a LinkJob */
+    RunRequest request;
+    gboolean needs_end; /* of a long run, keep the last events in place of the first */
+} RecordJob;
+
+/* A recording as bytes, which may be cached. The program is known to build, so NULL is an
+ * ERROR_HOST. The caller owns both results. */
+GBytes *recorder_capture(const RecordJob *job, GError **error);
+Recording *recorder_read(const FileSet *sources, GBytes *capture, GError **error);

@@ -1,0 +1,248 @@
+/* A right frame earns a whole share, and one with a single wrong field half of one. Frames are
+ * paired in order so as to earn the most, so that one left out does not spoil those above it, and
+ * the shares are out of the longer stack, so that extra frames cost too. */
+#include "kinds/trace/frames.h"
+
+#include "base/text.h"
+#include "kinds/sheet/answer.h"
+
+/* An array of frames, each a list of texts. */
+typedef GPtrArray Frames;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frames, g_ptr_array_unref)
+
+/* The end of the quoted text that starts here; or for a lone quote, just past it. */
+static const char *skip_quoted(const char *start)
+{
+    const char *at = start + 1;
+    while (*at && *at != *start)
+        at += *at == '\\' && at[1] ? 2 : 1;
+    return *at && (*start == '"' || at - start <= 5) ? at + 1 : start + 1;
+}
+
+/* The first of `stops` outside quotes and brackets, or an unmatched closer, or the end. */
+static const char *find_outside(const char *at, const char *stops)
+{
+    for (int depth = 0; *at && !(depth == 0 && (strchr(stops, *at) || strchr(")]}", *at)));) {
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        at = *at == '"' || *at == '\'' ? skip_quoted(at) : at + 1;
+    }
+    return at;
+}
+
+static char *without(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+}
+
+/* Commas part the fields; where there are none, blanks do. */
+static GStrv split_fields(const char *const *fields, const char *function, const char *text)
+{
+    gboolean by_blanks = fields[1] && !*find_outside(text, ",;|");
+    g_autofree char *inner =
+        by_blanks ? without(text, "\\bline +| +(?=[=:])|(?<=[=:]) +") : g_strdup(text);
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    if (function && strcmp(fields[0], "function") == 0)
+        g_strv_builder_add(parts, function);
+    for (const char *at = inner;;) {
+        const char *end = find_outside(at, by_blanks ? " " : ",;|");
+        g_autofree char *part = g_strstrip(g_strndup(at, end - at));
+        if (*part || !by_blanks)
+            g_strv_builder_add(parts, part);
+        if (!*end)
+            return g_strv_builder_end(parts);
+        at = end + 1;
+    }
+}
+
+/* Drops brackets around the whole list. */
+static char *unwrap(const char *answer)
+{
+    gboolean wrapped =
+        g_regex_match_simple("^(\\[ *[([]|\\{ *[([]|\\( *\\()", answer, G_REGEX_RAW, 0);
+    const char *end = wrapped ? find_outside(answer + 1, "") : answer;
+    return wrapped && *end && !end[1] ? g_strndup(answer + 1, end - answer - 1) : g_strdup(answer);
+}
+
+/* NULL where a bracket has no partner. A word before a frame is its function's name. */
+static Frames *parse(const char *const *fields, const char *answer)
+{
+    g_autoptr(Frames) frames = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    g_autofree char *text = unwrap(answer_is_empty(answer) ? "" : answer);
+    for (const char *at = text; *at && frames->len <= FRAMES_MOST;) {
+        const char *end = find_outside(at, "([ ,;|");
+        g_autofree char *word = g_strndup(at, end - at);
+        if (*end && strchr(")]}", *end))
+            return NULL;
+        if (*end == '(' || *end == '[') {
+            const char *closer = find_outside(end + 1, "");
+            g_autofree char *inner = g_strndup(end + 1, closer - end - 1);
+            if (!*closer)
+                return NULL;
+            g_ptr_array_add(frames,
+                            split_fields(fields, g_ascii_isalpha(*word) ? word : NULL, inner));
+            end = closer;
+        } else if (!g_regex_match_simple("^(|->|→|\\.|bottom:?|top:?)$", word, G_REGEX_CASELESS,
+                                         0)) {
+            g_ptr_array_add(frames, g_strdupv((char *[]){word, NULL}));
+        }
+        at = end + (*end != '\0');
+    }
+    return g_steal_pointer(&frames);
+}
+
+char *frames_fault(const char *const *fields, gboolean may_lack_fields, const char *answer)
+{
+    g_autoptr(Frames) frames = parse(fields, answer);
+    guint count = g_strv_length((GStrv)fields);
+    if (!frames)
+        return g_strdup("a bracket has no partner");
+    if (frames->len > FRAMES_MOST)
+        return g_strdup_printf("it has more than %d frames", FRAMES_MOST);
+    for (guint i = 0; i < frames->len; i++) {
+        guint length = g_strv_length(frames->pdata[i]);
+        if (length == count || (may_lack_fields && length < count))
+            return NULL;
+    }
+    g_autofree char *model = g_strjoinv(",", (GStrv)fields);
+    return frames->len ? g_strdup_printf("write each frame in brackets, as (%s)", model) : NULL;
+}
+
+/* The same text for the ways to write one field. A character is its code, and "?" is any blank. */
+static char *canonical(const char *field, const char *value)
+{
+    g_autofree char *bare =
+        without(value, strcmp(field, "return") == 0 ? "^(?:\\w+ *[=:] *)?(?:to |line *|l(?=\\d+$))?"
+                                                    : "^(?:\\w+ *[=:] *)?(?:→|->|&)?");
+    if (g_regex_match_simple("^(|\\?+|-+|_+)$", bare, G_REGEX_RAW, 0))
+        return g_strdup("?");
+    if (strchr("{[", *bare)) {
+        g_autofree char *values = without(bare, "\\w+ *= *|→|->");
+        g_auto(GStrv) items = answer_split(g_strdelimit(values, "{}[]", ' '));
+        g_autofree char *joined = g_strjoinv("/", items);
+        return answer_squeeze(joined, "\"'");
+    }
+    char *plain = answer_canonical_value(bare);
+    const char *number = g_strv_contains(WORDS("false", "null", "\\0"), plain) ? "0"
+                         : strcmp(plain, "true") == 0                          ? "1"
+                                                                               : NULL;
+    if (!number || *bare == '"')
+        return plain;
+    g_free(plain);
+    return g_strdup(number);
+}
+
+/* A frame's fields as they are compared. */
+typedef struct {
+    GStrv written, values;
+} Prepared;
+
+static void prepared_clear(gpointer prepared)
+{
+    g_strfreev(((Prepared *)prepared)->values);
+}
+
+static GArray *prepare(const char *const *fields, const Frames *frames)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Prepared));
+    g_array_set_clear_func(all, prepared_clear);
+    guint count = g_strv_length((GStrv)fields);
+    for (guint i = 0; i < frames->len; i++) {
+        guint length = g_strv_length(frames->pdata[i]);
+        Prepared frame = {frames->pdata[i], g_new0(char *, length + 1)};
+        /* With fields left out, any of those written may be the return address. */
+        for (guint j = 0; j < length; j++)
+            frame.values[j] = canonical(length == count ? fields[j] : "return", frame.written[j]);
+        g_array_append_val(all, frame);
+    }
+    return all;
+}
+
+static gboolean same_field(const Prepared *given, guint at, const Prepared *wanted, guint field)
+{
+    const char *key = wanted->written[field], *value = given->values[at];
+    if (strcmp(key, FRAMES_ABSENT) == 0 && g_strv_contains(WORDS("none", "os", "system"), value))
+        return TRUE;
+    gboolean is_character = key[0] == '\'' && key[1] && key[2] == '\'';
+    return strcmp(value, wanted->values[field]) == 0 ||
+           (is_character && g_ascii_string_to_unsigned(value, 10, key[1], key[1], NULL, NULL));
+}
+
+/* How many fields differ, and the first of them; -1 where they cannot be lined up. */
+static int count_differences(const Prepared *given, const Prepared *wanted, guint *first)
+{
+    gboolean shorter = g_strv_length(given->values) < g_strv_length(wanted->values);
+    guint at = 0;
+    int differences = 0;
+    for (guint field = 0; wanted->values[field]; field++) {
+        if (shorter && strcmp(wanted->written[field], FRAMES_ABSENT) == 0)
+            continue;
+        if (!given->values[at])
+            return -1;
+        if (!same_field(given, at++, wanted, field) && differences++ == 0)
+            *first = field;
+    }
+    return given->values[at] ? -1 : differences;
+}
+
+static double share_of(const Prepared *given, const Prepared *wanted)
+{
+    guint first;
+    int differences = count_differences(given, wanted, &first);
+    return differences == 0 ? 1 : differences == 1 && wanted->values[1] ? 0.5 : 0;
+}
+
+static double best_pairing(const GArray *given, const GArray *wanted)
+{
+    g_autofree double *best = g_new0(double, wanted->len + 1);
+    for (guint i = 0; i < given->len; i++) {
+        double diagonal = 0;
+        for (guint j = 0; j < wanted->len; j++) {
+            double paired = diagonal + share_of(&g_array_index(given, Prepared, i),
+                                                &g_array_index(wanted, Prepared, j));
+            diagonal = best[j + 1];
+            best[j + 1] = MAX(paired, MAX(best[j], diagonal));
+        }
+    }
+    return best[wanted->len];
+}
+
+static const char *describe_field(const char *field)
+{
+    return strcmp(field, "return") == 0 ? "return address" : field;
+}
+
+static char *find_difference(const char *const *fields, const GArray *given, const GArray *wanted)
+{
+    guint common = MIN(given->len, wanted->len);
+    for (guint i = 0; i < common; i++) {
+        const Prepared *frame = &g_array_index(given, Prepared, i);
+        guint field = 0;
+        int differences = count_differences(frame, &g_array_index(wanted, Prepared, i), &field);
+        if (differences == 0)
+            continue;
+        g_autofree char *written = g_strjoinv(",", frame->written);
+        return g_strdup_printf(
+            "Frame %u from the bottom, (%s), is the first that differs, in its %s.", i + 1, written,
+            differences < 0 ? "number of fields" : describe_field(fields[field]));
+    }
+    if (given->len == wanted->len)
+        return NULL;
+    return g_strdup_printf("Frame %u from the bottom is the first that differs: it %s.", common + 1,
+                           given->len < wanted->len ? "is missing" : "should not be there");
+}
+
+double frames_credit(const char *const *fields, const char *answer, const char *key, char **remark)
+{
+    g_autoptr(Frames) answer_frames = parse(fields, answer);
+    g_autoptr(Frames) key_frames = parse(fields, key);
+    if (!answer_frames || !key_frames)
+        return 0;
+    g_autoptr(GArray) given = prepare(fields, answer_frames);
+    g_autoptr(GArray) wanted = prepare(fields, key_frames);
+    for (guint i = 0; i < wanted->len; i++)
+        if (g_strv_length(g_array_index(wanted, Prepared, i).values) > g_strv_length((GStrv)fields))
+            return 0;
+    *remark = find_difference(fields, given, wanted);
+    return *remark ? best_pairing(given, wanted) / MAX(given->len, wanted->len) : 1;
+}

@@ -1,0 +1,231 @@
+#include "kinds/trace/solve.h"
+
+#include "base/text.h"
+#include "callstack/snapshots.h"
+#include "callstack/trace.h"
+#include "callstack/tree.h"
+#include "callstack/value.h"
+#include "kinds/trace/reading.h"
+
+enum {
+    WORKING_CALLS = 20,
+    WORKING_DEPTH = 12
+};
+
+#define ONE_FRAME                                                                                  \
+    "one frame shared by all calls",                                                               \
+        "That has one frame shared by all calls. Each call gets a frame of its own, with its own " \
+        "copy of each variable, and a deeper call leaves its caller's as they were."
+#define UNWINDS                                                                                    \
+    "one return unwinds everything",                                                               \
+        "That has one return unwind the whole recursion. A return removes one frame, and its "     \
+        "caller goes on from where it made the call."
+
+/* The first three may also be made together. */
+static const struct {
+    Flaws flaws;
+    const char *name, *explanation;
+} mistakes[] = {
+    {FLAW_TOP_FIRST, "the stack written top first",
+     "That is the stack written top first. Write it bottom first: the oldest call on the left."},
+    {FLAW_NO_BASE_FRAME, "no frame for the base case",
+     "That leaves out the base case. It is a call like any other, with a frame of its own, even "
+     "though it makes no further call."},
+    {FLAW_RETURNS_TO_CALL, "the call's own label as the return address",
+     "That has the call's own place as the return address, where the call would be made again. A "
+     "call that is a whole statement returns to the place after it."},
+    {FLAW_PRINTS_GOING_DOWN, "prints on the way down",
+     "That prints on the way down, before the recursive call. What stands after a call runs only "
+     "when that call has returned, on the way back."},
+    {FLAW_PRINTS_COMING_BACK, "prints on the way back",
+     "That prints on the way back, after the recursive calls return. What stands before a call "
+     "runs "
+     "before it, on the way down."},
+    {FLAW_ONE_FRAME, ONE_FRAME},
+    {FLAW_SHARED_VARIABLES, ONE_FRAME},
+    {FLAW_ONE_FRAME | FLAW_SHARED_VARIABLES, ONE_FRAME},
+    {FLAW_UNWINDS_AT_ONCE, UNWINDS},
+    {FLAW_UNWINDS_AFTER_ONE, UNWINDS},
+    {FLAW_EARLY_RESULTS, "results filled in too early",
+     "That has results before their calls have returned. A result is not known until then: write "
+     "?."},
+    {FLAW_COUNTS_ALL, "counts frames that are not asked for",
+     "That takes in the frames of other functions, such as main, which the question leaves out."},
+    {FLAW_KEEPS_FRAMES, "frames are never removed",
+     "That counts every call as if its frame stayed. A frame is removed when its call returns, "
+     "before the next call is made."},
+};
+
+static const Spec *top_key(const Sheet *sheet, const char *key)
+{
+    return spec_get(sheet->exercise->spec->root, key);
+}
+
+static gboolean record(const Sheet *sheet, const Variant *variant, Trace *trace, GError **error)
+{
+    g_autoptr(FileSet) files = sheet_program(sheet, variant);
+    g_autofree char *input = variant_expand(variant, spec_text(top_key(sheet, "stdin"), ""));
+    RecordJob job = {files, files, WORDS(fileset_at(files, 0)->name),
+                     .request = {RUN_DEFAULT_LIMITS, input, strlen(input)}};
+    if (!trace_run_cached(&job, trace, error))
+        return FALSE;
+    const TestResult *outcome = trace->outcome;
+    const Spec *program = top_key(sheet, "program");
+    if (outcome->verdict != VERDICT_PASSED)
+        return sheet_fail(program, variant, error, "the program fails (%s, line %d): %s",
+                          verdict_names[outcome->verdict], outcome->line, outcome->message);
+    if (trace->recording->is_cut)
+        return sheet_fail(program, variant, error,
+                          "the run is too long to record: the limits are %d steps and %d frames",
+                          LOG_MOST_EVENTS, LOG_MOST_DEPTH);
+    for (guint i = 0; i < trace->recording->calls->len; i++)
+        if (((const Call *)trace->recording->calls->pdata[i])->entry)
+            return TRUE;
+    return sheet_fail(program, variant, error,
+                      "its statements cannot be told apart; write it without macros or #if lines "
+                      "that stand for parts of statements");
+}
+
+static gboolean has_variable(const GArray *variables, const char *name)
+{
+    for (guint i = 0; i < variables->len; i++)
+        if (strcmp(g_array_index(variables, Variable, i).name, name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_field(const FrameModel *model, const Debug *debug, const char *name)
+{
+    g_autoptr(GList) functions = g_hash_table_get_values(debug->functions);
+    for (const GList *item = functions; item; item = item->next)
+        if (frame_model_shows(model, item->data) &&
+            has_variable(((Function *)item->data)->variables, name))
+            return TRUE;
+    return g_strv_contains(WORDS("function", "return", "result"), name) ||
+           has_variable(debug->globals, name);
+}
+
+static gboolean check_model(const Sheet *sheet, const Variant *variant, const Debug *debug,
+                            GError **error)
+{
+    const FrameModel *model = sheet->data;
+    for (guint i = 0; model->functions[i]; i++)
+        if (!debug_function_named(debug, model->functions[i]))
+            return sheet_fail(spec_item(top_key(sheet, "function"), i), variant, error,
+                              "the program has no function %s", model->functions[i]);
+    for (guint i = 0; top_key(sheet, "frame") && model->fields[i]; i++)
+        if (!is_field(model, debug, model->fields[i]))
+            return sheet_fail(spec_item(top_key(sheet, "frame"), i), variant, error,
+                              "no function that is shown has a variable %s; the other fields are "
+                              "function, return and result",
+                              model->fields[i]);
+    return TRUE;
+}
+
+static gboolean check_key(const Question *question, const Variant *variant, const char *key,
+                          GError **error)
+{
+    const Query *query = question->data;
+    if (!key && query->ask == ASK_STACK)
+        return sheet_fail(question->spec, variant, error,
+                          "the run never comes to visit %u of \"%s\"", query->visit, query->at);
+    if (!key)
+        return sheet_fail(question->spec, variant, error, "%s",
+                          query->ask == ASK_LABELS ? "the run passes no label"
+                                                   : "no call that is shown returns a result");
+    g_autofree char *fault = question->type->fault ? question->type->fault(question, key) : NULL;
+    if (fault || (query->ask != ASK_OUTPUT && strstr(key, VALUE_MORE)))
+        return sheet_fail(
+            question->spec, variant, error, "the answer cannot be written by hand: %s",
+            fault ? fault : "a value in it is too large, or of a type that is not shown");
+    return TRUE;
+}
+
+static char *explain_stack(Recording *recording, const FrameModel *model, guint moment)
+{
+    GString *text = g_string_new("Under way then, bottom first:\n");
+    recording_seek(recording, moment);
+    g_autoptr(GPtrArray) stack = g_ptr_array_copy(recording->stack, NULL, NULL);
+    for (guint i = 0; i < stack->len; i++) {
+        const Call *call = stack->pdata[i];
+        if (!frame_model_shows(model, call->function))
+            continue;
+        g_autofree char *name = recording_call_text(recording, call);
+        g_string_append_printf(text, "  %s", name);
+        if (call->site) {
+            g_autofree char *from = spot_text(call->site->own);
+            g_autofree char *to = spot_text(call_return_spot(call));
+            g_string_append_printf(text, ", called by %s at %s, returns to %s",
+                                   call->caller->function->name, from, to);
+        }
+        g_string_append_c(text, '\n');
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void add_mistakes(const Sheet *sheet, Reading *reading, Solution *solution)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        Mistake *mistake =
+            solution_add_mistake(solution, mistakes[i].name, mistakes[i].explanation);
+        for (guint j = 0; j < sheet->count; j++)
+            mistake->answers[j] =
+                reading_answer(reading, sheet->questions[j].data, mistakes[i].flaws);
+    }
+}
+
+/* Only where neither alone gives the answer. */
+static void add_pair(const Sheet *sheet, Reading *reading, Solution *solution, guint a, guint b)
+{
+    g_autofree char *name = g_strjoin(", and ", mistakes[a].name, mistakes[b].name, NULL);
+    g_autofree char *both = g_strjoin(" ", mistakes[a].explanation, mistakes[b].explanation, NULL);
+    Mistake *pair = solution_add_mistake(solution, name, both);
+    const Mistake *first = solution->mistakes->pdata[a], *second = solution->mistakes->pdata[b];
+    for (guint i = 0; i < sheet->count; i++) {
+        g_autofree char *answer = reading_answer(reading, sheet->questions[i].data,
+                                                 mistakes[a].flaws | mistakes[b].flaws);
+        if (g_strcmp0(answer, first->answers[i]) != 0 && g_strcmp0(answer, second->answers[i]) != 0)
+            pair->answers[i] = g_steal_pointer(&answer);
+    }
+}
+
+gboolean trace_solve(const Sheet *sheet, const Variant *variant, Solution *solution, GError **error)
+{
+    g_auto(Trace) trace = {0};
+    if (!record(sheet, variant, &trace, error) ||
+        !check_model(sheet, variant, trace.recording->debug, error))
+        return FALSE;
+    g_autoptr(Reading) reading = reading_new(trace.recording, sheet->data);
+    for (guint i = 0; i < sheet->count; i++) {
+        const Query *query = sheet->questions[i].data;
+        solution->keys[i] = reading_answer(reading, query, 0);
+        if (!check_key(&sheet->questions[i], variant, solution->keys[i], error))
+            return FALSE;
+        guint moment;
+        solution->workings[i] = query->ask == ASK_STACK && reading_moment(reading, query, &moment)
+                                    ? explain_stack(trace.recording, sheet->data, moment)
+                                    : tree_text(trace.recording, WORKING_CALLS, WORKING_DEPTH);
+    }
+    add_mistakes(sheet, reading, solution);
+    add_pair(sheet, reading, solution, 0, 1);
+    add_pair(sheet, reading, solution, 0, 2);
+    add_pair(sheet, reading, solution, 1, 2);
+    return TRUE;
+}
+
+Replay *trace_replay(const Sheet *sheet, const Variant *variant, const Question *question,
+                     GError **error)
+{
+    g_auto(Trace) trace = {0};
+    if (!record(sheet, variant, &trace, error))
+        return NULL;
+    g_autoptr(Reading) reading = reading_new(trace.recording, sheet->data);
+    const Query *query = question->data;
+    guint moment;
+    if (query->ask != ASK_STACK || !reading_moment(reading, query, &moment))
+        return snapshots_of(trace.recording, sheet->exercise->title);
+    g_autofree char *key = reading_answer(reading, query, 0);
+    g_autofree char *words =
+        g_strdup_printf("%s asks for the stack here: %s", question->row.name, key);
+    return snapshots_with_fault(trace.recording, sheet->exercise->title, moment, words);
+}

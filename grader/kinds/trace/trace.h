@@ -1,0 +1,5 @@
+#pragma once
+
+#include "course/kind.h"
+
+extern const Kind trace_kind;
