@@ -3,7 +3,6 @@
 #include "base/disk.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "engine/scaffold.h"
 #include "engine/verify.h"
 
 enum {
@@ -111,10 +110,7 @@ static int run(const Invocation *invocation, GError **error)
     if (variants < 1 || variants > MOST_VARIANTS)
         return error_set(error, ERROR_INPUT, "--variants takes a number from 1 to %d",
                          MOST_VARIANTS);
-    g_autofree char *around = scaffold_find_course(".");
-    Invocation here = *invocation;
-    here.course = invocation->course ? invocation->course : around;
-    g_autoptr(Course) course = invocation_load_course(&here, error);
+    g_autoptr(Course) course = invocation_load_course(invocation, error);
     VerifyOptions options = {.jobs = invocation->jobs,
                              .variants = variants,
                              .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
@@ -133,7 +129,7 @@ const Command verify_command = {
     .arguments = "",
     .summary = "Prove a course by grading its references, starters and wrong solutions",
     .common = OPTION_COURSE | OPTION_EXERCISE | OPTION_OUTPUT | OPTION_JOBS,
-    .formats = SPEC_KEYS("text", "json"),
+    .formats = WORDS("text", "json"),
     .options =
         (const GOptionEntry[]){
             {"variants", 0, 0, G_OPTION_ARG_INT, &variants,

@@ -22,15 +22,6 @@ static gboolean holds(const char *root, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-char *scaffold_find_course(const char *folder)
-{
-    g_autofree char *root = g_canonicalize_filename(folder, NULL);
-    if (holds(root, "exercises/course.yaml"))
-        return g_steal_pointer(&root);
-    g_autofree char *parent = g_path_get_dirname(root);
-    return strcmp(parent, root) == 0 ? NULL : scaffold_find_course(parent);
-}
-
 static gboolean check_kind(const char *kind, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -108,7 +99,7 @@ static gboolean add_course(FileSet *files, const char *root, GError **error)
 
 static gboolean check_course(const char *root, GError **error)
 {
-    g_autoptr(Course) course = course_load(root, SPEC_KEYS(NULL), all_kinds, error);
+    g_autoptr(Course) course = course_load(root, WORDS(NULL), all_kinds, error);
     if (course && course->is_handout)
         return error_set(error, ERROR_INPUT,
                          "%s is a handout; add exercises to the course that it was made from",

@@ -3,9 +3,6 @@
 
 #include "course/course.h"
 
-/* The nearest folder, from `folder` upward, that holds a course; or NULL. The caller frees it. */
-char *scaffold_find_course(const char *folder);
-
 /* Writes a working exercise under `root`, and a course there if it is none. Overwrites nothing.
  * Returns the files that it wrote, named from `root`, as a new set; NULL with an error. */
 FileSet *scaffold_exercise(const char *root, const char *kind, const char *id, GError **error);

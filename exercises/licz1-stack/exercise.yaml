@@ -1,0 +1,32 @@
+title: Count up with your own stack
+kind: c
+files: [licz1.c]
+support: [frames.h, frames.c]
+driver: ../shared/print_driver.c
+cflags: [-DFUNCTION=licz1]
+rules: {not_recursive: true}
+tests:
+  - name: three
+    points: 0.5
+    stdin: "3\n"
+    stdout: "licz1(3) prints [(push 3)(push 2)(push 1)(pop 1)1(pop 2)2(pop 3)3]\n"
+  - name: down to zero
+    points: 0.5
+    stdin: "4\n1\n0\n"
+    hint: What should happen when n is 0? Decide that before anything else.
+  - name: negative
+    hidden: true
+    points: 2
+    stdin: "5\n-1\n-40\n"
+  - name: called again
+    hidden: true
+    points: 2
+    stdin: "12\n2\n12\n"
+  - name: a thousand
+    hidden: true
+    points: 2
+    stdin: "1000\n"
+  - name: random numbers
+    hidden: true
+    points: 3
+    generate: {runs: 5, length: 1..4, first: "6\n", lines: ["{-3..150}"]}

@@ -1,0 +1,34 @@
+#include "frames.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static int frames[2000];
+static int depth;
+
+static void stop(const char *reason)
+{
+    printf("(%s)\n", reason);
+    exit(1);
+}
+
+void frame_push(int n)
+{
+    if (depth == sizeof frames / sizeof frames[0])
+        stop("push on a full stack");
+    printf("(push %d)", n);
+    frames[depth++] = n;
+}
+
+int frame_pop(void)
+{
+    if (depth == 0)
+        stop("pop on an empty stack");
+    printf("(pop %d)", frames[--depth]);
+    return frames[depth];
+}
+
+bool frames_empty(void)
+{
+    return depth == 0;
+}

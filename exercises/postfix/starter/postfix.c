@@ -1,0 +1,9 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "postfix.h"
+
+char *to_postfix(const char *infix)
+{
+    return NULL;
+}

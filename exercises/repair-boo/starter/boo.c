@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+void boo(int n)
+{
+    boo(n);
+    printf("boo!");
+}

@@ -1,0 +1,45 @@
+/* Steps: push TEXT, long N, pop, switch. */
+#include "driver.h"
+#include "string_stack.h"
+
+static void push_and_free(StringStack *stack, char *text)
+{
+    stackgrade_report("%s\n", strings_push(stack, text) ? "ok" : "out of memory");
+    free(text);
+}
+
+static void report_pop(StringStack *stack)
+{
+    char *text = strings_pop(stack);
+    if (!text)
+        stackgrade_report("empty\n");
+    else if (strlen(text) > 60)
+        stackgrade_report("[%.10s...], %zu bytes\n", text, strlen(text));
+    else
+        stackgrade_report("[%s]\n", text);
+    free(text);
+}
+
+int main(void)
+{
+    StringStack *stacks[2] = {strings_new(), strings_new()};
+    int current = 0;
+    if (!stacks[0] || !stacks[1])
+        stackgrade_report("strings_new gave NULL\n");
+    for (Step step; stacks[0] && stacks[1] && step_read(&step);) {
+        if (step_is(&step, "push")) {
+            push_and_free(stacks[current], copy_text(step.rest));
+        } else if (step_is(&step, "long")) {
+            push_and_free(stacks[current], nest_text(step.number, "x", "", ""));
+        } else if (step_is(&step, "pop")) {
+            report_pop(stacks[current]);
+        } else {
+            current = !current;
+            stackgrade_report("ok\n");
+        }
+    }
+    for (int i = 0; i < 2; i++)
+        if (stacks[i])
+            strings_free(stacks[i]);
+    return 0;
+}

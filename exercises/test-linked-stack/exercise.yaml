@@ -1,0 +1,14 @@
+title: Catch faulty linked stacks
+kind: tests
+files: [suite.c]
+subject: linked-stack
+points: 10
+faults:
+  - first-in-first-out
+  - null-is-empty
+  - shared-top
+  - pop-unchecked
+  - peek-unchecked
+  - pop-leaks
+  - clear-leaks
+  - clear-dangles

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the overflow message goes to standard output

@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: a push on a full stack is reported, then carried out

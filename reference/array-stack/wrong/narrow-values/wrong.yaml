@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: values over 127 come back changed

@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: a full stack accepts one more item

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the last free place is never used

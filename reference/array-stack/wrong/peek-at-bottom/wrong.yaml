@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: peeking gives the oldest item

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: peeking takes the item off

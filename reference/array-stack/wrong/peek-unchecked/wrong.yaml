@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: peeking at an empty stack is not refused

@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: popping an empty stack is not refused

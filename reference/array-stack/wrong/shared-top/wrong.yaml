@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: two stacks disturb each other

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: brackets left open at the end are not noticed

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: any closing bracket closes any opening one

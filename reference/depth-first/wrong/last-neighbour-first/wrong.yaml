@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the neighbours are searched last first

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a second search skips what the first one saw

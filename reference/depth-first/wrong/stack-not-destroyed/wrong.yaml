@@ -1,0 +1,2 @@
+verdict: memory-leak
+fault: the stack is never freed

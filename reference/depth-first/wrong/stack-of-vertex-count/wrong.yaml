@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: the stack has room for each vertex only once

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a vertex that was pushed twice is visited twice

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a pop erases the cell

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: with a post convention, a pop reads before it moves the pointer

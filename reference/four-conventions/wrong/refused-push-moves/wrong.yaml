@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a refused push still moves the pointer

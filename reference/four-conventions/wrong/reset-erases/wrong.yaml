@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a reset erases the cells

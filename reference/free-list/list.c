@@ -1,0 +1,10 @@
+#include "list.h"
+
+void list_free(Node *head)
+{
+    while (head) {
+        Node *next = head->next;
+        node_free(head);
+        head = next;
+    }
+}

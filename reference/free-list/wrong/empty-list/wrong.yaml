@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: an empty list is not expected

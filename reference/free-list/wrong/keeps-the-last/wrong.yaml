@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the last node is not freed

@@ -1,0 +1,3 @@
+verdict: stack-overflow
+fault: the function still takes a frame for each node
+at_most: 0

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: the array is measured in bytes instead of items

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the capacity grows by a fixed amount

@@ -1,0 +1,2 @@
+verdict: memory-leak
+fault: the array is lost when there is no memory for a larger one

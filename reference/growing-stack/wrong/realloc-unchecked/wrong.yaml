@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: running out of memory is not noticed

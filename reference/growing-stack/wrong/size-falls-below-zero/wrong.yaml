@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: a refused pop still lowers the size

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: an empty stack never gets any room

@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+void licz(int n)
+{
+    for (; n >= 1; n--)
+        printf("%d", n);
+}

@@ -1,0 +1,3 @@
+verdict: rule-broken
+fault: a loop does the work instead of recursion
+at_most: 0

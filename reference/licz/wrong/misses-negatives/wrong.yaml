@@ -1,0 +1,2 @@
+verdict: infinite-recursion
+fault: the recursion stops only at exactly 0

@@ -1,0 +1,2 @@
+verdict: infinite-recursion
+fault: nothing stops the recursion

@@ -1,0 +1,2 @@
+verdict: infinite-recursion
+fault: each call passes on the same number

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the count goes on to 0

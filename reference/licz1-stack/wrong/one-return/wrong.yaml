@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: one return ends all the calls

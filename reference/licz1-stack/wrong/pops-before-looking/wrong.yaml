@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a frame is popped even when none was pushed

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the number is lowered before it is printed

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the numbers are printed before the deeper call

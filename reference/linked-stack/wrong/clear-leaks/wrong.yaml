@@ -1,0 +1,2 @@
+verdict: memory-leak
+fault: clearing frees only the top node

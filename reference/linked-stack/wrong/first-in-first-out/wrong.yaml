@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: items come out in the order that they went in

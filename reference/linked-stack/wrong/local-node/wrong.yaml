@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: the stack keeps the address of a local variable

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a stack with NULL on top is taken for empty

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: peeking at an empty stack is not refused

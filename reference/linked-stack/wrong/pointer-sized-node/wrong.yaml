@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: too little memory is allocated for a node

@@ -1,0 +1,2 @@
+verdict: memory-leak
+fault: a popped node is never freed

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: popping an empty stack is not refused

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: popping reads the node after freeing it

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: two stacks disturb each other

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: brackets with no operator inside are not expected

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: the result has no end mark

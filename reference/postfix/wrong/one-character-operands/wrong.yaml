@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: each character of an operand becomes a token of its own

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: an operator pops at most one other

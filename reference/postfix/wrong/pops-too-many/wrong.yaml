@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: once one operator is popped, looser ones are popped with it

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: the result is a local array, gone when the function returns

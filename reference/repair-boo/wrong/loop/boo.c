@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+void boo(int n)
+{
+    while (n-- > 0)
+        printf("boo!");
+}

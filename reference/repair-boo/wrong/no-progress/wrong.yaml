@@ -1,0 +1,2 @@
+verdict: infinite-recursion
+fault: there is a base case, but no call comes nearer to it

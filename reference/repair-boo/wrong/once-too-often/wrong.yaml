@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the word is printed once too often

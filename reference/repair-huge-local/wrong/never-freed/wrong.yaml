@@ -1,0 +1,2 @@
+verdict: memory-leak
+fault: the array is never freed

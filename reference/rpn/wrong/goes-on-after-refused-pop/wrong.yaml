@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a missing operand counts as 0

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: values left under the result are not noticed

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the sign of a negative number is taken for a subtraction

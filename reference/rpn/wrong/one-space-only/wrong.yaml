@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a second space in a row is taken for an operator

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the two operands change places

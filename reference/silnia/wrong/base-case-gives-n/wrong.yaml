@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the factorial of 0 comes out as 0

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a second call starts from the result of the first

@@ -1,0 +1,2 @@
+verdict: build-error
+fault: the program needs a header that only DOS and Windows have

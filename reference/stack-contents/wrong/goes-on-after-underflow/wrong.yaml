@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: a refused pop still lowers the size

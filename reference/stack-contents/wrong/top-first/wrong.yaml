@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: the items are printed top first

@@ -1,0 +1,2 @@
+verdict: time-limit
+fault: without any input the program waits for ever

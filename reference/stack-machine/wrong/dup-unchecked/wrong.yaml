@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: only a push of a number checks for room

@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: an instruction takes values that are not there

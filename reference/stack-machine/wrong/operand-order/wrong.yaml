@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a subtraction takes its operands the wrong way round

@@ -1,0 +1,2 @@
+verdict: undefined-behaviour
+fault: a return with no call is not refused

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: the machine runs on past the last instruction

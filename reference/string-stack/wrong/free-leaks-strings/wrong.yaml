@@ -1,0 +1,2 @@
+verdict: memory-leak
+fault: freeing the stack leaves its strings

@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: a new stack is not made empty

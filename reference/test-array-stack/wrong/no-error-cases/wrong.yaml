@@ -1,0 +1,3 @@
+verdict: wrong-answer
+fault: a full or empty stack is never pushed too far
+at_most: 6

@@ -1,0 +1,3 @@
+verdict: wrong-answer
+fault: only ordinary use is tested
+at_most: 3

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: a node is visited before its left subtree

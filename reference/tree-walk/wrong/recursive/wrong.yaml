@@ -1,0 +1,3 @@
+verdict: rule-broken
+fault: the function calls itself
+at_most: 0
