@@ -71,13 +71,10 @@ static void add_program_rules(Builder *builder)
     ALLOW_IF(builder, mmap, {3, SCMP_CMP_MASKED_EQ, MAP_SHARED, 0});
     ALLOW_IF(builder, prlimit64, {0, SCMP_CMP_EQ, 0}, {2, SCMP_CMP_EQ, 0});
     ALLOW_IF(builder, fcntl, {1, SCMP_CMP_EQ, F_GETFL});
-    /* Not SIGKILL, so that one is known to have come from outside. */
-    for (int signal = SIGHUP; signal <= SIGTERM; signal++) {
-        if (signal == SIGKILL)
-            continue;
-        ALLOW_IF(builder, kill, {0, SCMP_CMP_EQ, SANDBOX_OWN_PID}, {1, SCMP_CMP_EQ, signal});
-        ALLOW_IF(builder, tgkill, {0, SCMP_CMP_EQ, SANDBOX_OWN_PID}, {2, SCMP_CMP_EQ, signal});
-    }
+    /* raise(), but not of SIGKILL, so that one is known to have come from outside. */
+    ALLOW_IF(builder, tgkill, {0, SCMP_CMP_EQ, SANDBOX_OWN_PID}, {2, SCMP_CMP_LT, SIGKILL});
+    ALLOW_IF(builder, tgkill, {0, SCMP_CMP_EQ, SANDBOX_OWN_PID}, {2, SCMP_CMP_EQ, SIGSEGV});
+    ALLOW_IF(builder, tgkill, {0, SCMP_CMP_EQ, SANDBOX_OWN_PID}, {2, SCMP_CMP_EQ, SIGTERM});
 }
 
 static GBytes *export_filter(Builder *builder)
@@ -102,6 +99,8 @@ static GBytes *build_filter(guint32 otherwise, void (*add_rules)(Builder *), GEr
         return NULL;
     }
     builder.failure = seccomp_attr_set(builder.context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL);
+    /* As a binary tree it installs faster: the kernel tries it on every call's number. */
+    seccomp_attr_set(builder.context, SCMP_FLTATR_CTL_OPTIMIZE, 2);
     add_all(&builder, SCMP_ACT_ALLOW, harmless);
     add_rules(&builder);
     GBytes *filter = export_filter(&builder);

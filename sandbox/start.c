@@ -17,7 +17,6 @@ enum {
     FIRST_USER = 61184,
     USER_COUNT = 4096,
     PROGRAM_DESCRIPTOR = 3,
-    FAILURE_DESCRIPTOR = 4,
     MOST_DESCRIPTORS = 256
 };
 
@@ -28,13 +27,9 @@ typedef struct {
     uid_t user; /* 0 to stay as we are */
     int ruleset;
     struct sock_fprog filter;
-    int failures; /* a pipe that exec closes */
+    const char *volatile failed_step; /* these two are the child's to set */
+    volatile int error_number;
 } Launch;
-
-typedef struct {
-    const char *step;
-    int error_number;
-} Failure;
 
 gboolean sandbox_fail(GError **error, const char *what, int error_number)
 {
@@ -93,19 +88,18 @@ static void reset_signals(void)
 }
 
 /* The sources are first moved clear of the targets, in case the grader began without a stdin. */
-static int arrange_descriptors(Launch *launch)
+static int arrange_descriptors(const SandboxCommand *command)
 {
-    const SandboxCommand *command = launch->command;
     int sources[] = {command->input, command->output, command->output,
-                     command->program ? command->program : command->input, launch->failures};
+                     command->program ? command->program : command->input};
     for (gsize i = 0; i < G_N_ELEMENTS(sources); i++)
-        if ((sources[i] = fcntl(sources[i], F_DUPFD, FAILURE_DESCRIPTOR + 1)) < 0)
+        if ((sources[i] = fcntl(sources[i], F_DUPFD, PROGRAM_DESCRIPTOR + 1)) < 0)
             return -1;
-    for (int target = 0; target <= FAILURE_DESCRIPTOR; target++)
+    for (int target = 0; target <= PROGRAM_DESCRIPTOR; target++)
         if (dup3(sources[target], target, target < PROGRAM_DESCRIPTOR ? 0 : O_CLOEXEC) < 0)
             return -1;
-    launch->failures = FAILURE_DESCRIPTOR;
-    closefrom(FAILURE_DESCRIPTOR + 1);
+
+    closefrom(PROGRAM_DESCRIPTOR + 1);
     return 0;
 }
 
@@ -123,7 +117,7 @@ static const char *confine_and_run(Launch *launch)
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
         landlock_enter(launch->ruleset, command->role) != 0)
         return "cannot apply Landlock";
-    if (arrange_descriptors(launch) != 0 || set_limits(command) != 0)
+    if (arrange_descriptors(command) != 0 || set_limits(command) != 0)
         return "cannot set descriptors and limits";
     if (drop_root(launch->user) != 0)
         return "cannot change to an unprivileged user";
@@ -140,31 +134,32 @@ static const char *confine_and_run(Launch *launch)
     return "cannot run the program";
 }
 
+/* Copying the grader's address space would cost a third of what the assembler does. The child runs
+ * in ours until it execs, with signals blocked so that none of our handlers runs in it. */
 static pid_t launch_child(Launch *launch, GError **error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        sandbox_fail(error, "cannot make a pipe", errno);
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork)
+    pid_t pid = vfork();
+    if (pid == 0) {
+        launch->failed_step = confine_and_run(launch);
+        launch->error_number = errno;
+        _exit(1);
+    }
+    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork)
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    if (pid < 0) {
+        sandbox_fail(error, "cannot start a process", errno);
+    } else if (launch->failed_step) {
+        waitpid(pid, NULL, 0);
+        g_autofree char *what =
+            g_strdup_printf("%s (%s)", launch->failed_step, launch->command->argv[0]);
+        sandbox_fail(error, what, launch->error_number);
         return -1;
     }
-    launch->failures = ends[1];
-    pid_t pid = fork();
-    if (pid == 0) {
-        Failure failure = {.step = confine_and_run(launch)};
-        failure.error_number = errno;
-        _exit(write(launch->failures, &failure, sizeof failure) < 0);
-    }
-    Failure failure = {"cannot start a process", errno};
-    close(ends[1]);
-    gboolean failed = pid < 0 || TEMP_FAILURE_RETRY(read(ends[0], &failure, sizeof failure)) != 0;
-    close(ends[0]);
-    if (!failed)
-        return pid;
-    if (pid > 0)
-        waitpid(pid, NULL, 0);
-    g_autofree char *what = g_strdup_printf("%s (%s)", failure.step, launch->command->argv[0]);
-    sandbox_fail(error, what, failure.error_number);
-    return -1;
+    return pid;
 }
 
 pid_t sandbox_start(const SandboxCommand *command, GError **error)

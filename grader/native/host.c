@@ -113,8 +113,10 @@ static void forget_host(void)
     host.owner = 0;
 }
 
-static gboolean start_host(GError **error)
+gboolean host_start(GError **error)
 {
+    if (host.owner == getpid())
+        return TRUE;
     forget_host();
     GBytes *filter = host_prepare(error) ? sandbox_program_filter(error) : NULL;
     g_auto(Descriptor) errors = filter ? memfile_sink(error) : -1;
@@ -129,6 +131,7 @@ static gboolean start_host(GError **error)
     memcpy(greeting.filter, g_bytes_get_data(filter, NULL), greeting.filter_bytes);
     if (send(ours, &greeting, sizeof greeting, MSG_NOSIGNAL) < 0)
         return error_from_errno(error, "cannot greet the test host");
+    sandbox_hide(cache_folder());
     host.pid = sandbox_start(
         &(SandboxCommand){.role = SANDBOX_FORK_SERVER,
                           .argv = WORDS("stackgrade-host"),
@@ -163,7 +166,7 @@ static gboolean send_channels(const int *channels)
 
 pid_t host_fork(const int *channels, GError **error)
 {
-    if (host.owner != getpid() && !start_host(error))
+    if (!host_start(error))
         return -1;
     int child;
     if (!send_channels(channels) ||

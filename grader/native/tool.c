@@ -34,9 +34,9 @@ static gboolean add_file(const char *folder, const File *file, GError **error)
     g_autofree char *path = g_build_filename(folder, file->name, NULL);
     if (!make_parents(path, strlen(folder), error))
         return FALSE;
-    if (!g_file_set_contents_full(path, file->text, (gssize)file->size, G_FILE_SET_CONTENTS_NONE,
-                                  0600, error))
-        return FALSE;
+    g_auto(Descriptor) copy = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (copy < 0 || !disk_write_descriptor(copy, file->text, file->size))
+        return error_from_errno(error, "cannot write %s", path);
     return sandbox_share(path, error);
 }
 
