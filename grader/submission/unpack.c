@@ -49,11 +49,15 @@ char *unpack_stem(const char *name)
 
 static gboolean refuse_damaged(const Unpacking *job, GError **error)
 {
-    if (archive_read_has_encrypted_entries(job->archive) > 0)
+    /* Asked before an entry has been read, libarchive 3.6 crashes. */
+    if (job->entries > 0 && archive_read_has_encrypted_entries(job->archive) > 0)
         return error_set(error, ERROR_SUBMISSION,
                          "The archive %s is locked with a password. Pack it again without one.",
                          job->name);
     g_autofree char *reason = g_strdup(archive_error_string(job->archive) ?: "it ends early");
+    int cause = archive_errno(job->archive);
+    if (cause == EIO || cause == ENOMEM || strcasestr(reason, "unsupported"))
+        return error_set(error, ERROR_HOST, "cannot unpack %s here: %s", job->name, reason);
     return error_set(error, ERROR_SUBMISSION, "The archive %s is damaged: %s.", job->name,
                      g_strchomp(reason));
 }

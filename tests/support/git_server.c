@@ -1,0 +1,174 @@
+#include "support/git_server.h"
+
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include "base/disk.h"
+#include "support/support.h"
+
+enum {
+    MOST_CONNECTIONS = 1000
+};
+
+/* Runs in a process of its own, with the connection as its standard input and output. */
+typedef void (*Handler)(guint number, const void *data);
+
+static int listen_on_loopback(int *port)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert(listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
+              listen(listener, 64) == 0 &&
+              getsockname(listener, (struct sockaddr *)&address, &size) == 0);
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
+static gboolean start_child(void)
+{
+    if (fork() != 0)
+        return FALSE;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return TRUE;
+}
+
+static int serve(Handler handle, const void *data)
+{
+    int port;
+    g_auto(Descriptor) listener = listen_on_loopback(&port);
+    if (!start_child())
+        return port;
+    for (guint number = 0; number < MOST_CONNECTIONS; number++) {
+        g_auto(Descriptor) connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+        if (start_child()) {
+            dup2(connection, STDIN_FILENO);
+            dup2(connection, STDOUT_FILENO);
+            handle(number, data);
+            _exit(0);
+        }
+    }
+    _exit(0);
+}
+
+/* A byte at a time, which leaves the body for the backend. */
+static const char *read_head(void)
+{
+    GString *head = keep(g_string_new(NULL));
+    for (char byte; !g_str_has_suffix(head->str, "\r\n\r\n") && head->len < 65536 &&
+                    read(STDIN_FILENO, &byte, 1) == 1;)
+        g_string_append_c(head, byte);
+    return head->str;
+}
+
+static const char *capture(const char *text, const char *pattern)
+{
+    GStrv parts = keep(g_regex_split_simple(pattern, text, G_REGEX_RAW, 0));
+    return g_strv_length(parts) > 1 ? parts[1] : "";
+}
+
+static void log_text(const HttpServer *server, const char *text)
+{
+    g_auto(Descriptor) log =
+        server->log ? open(server->log, O_WRONLY | O_APPEND | O_CREAT, 0644) : -1;
+    if (log >= 0)
+        disk_write_descriptor(log, text, strlen(text));
+}
+
+static void answer(const char *status, const char *headers, const char *body, gsize size)
+{
+    dprintf(STDOUT_FILENO, "HTTP/1.1 %s\r\n%sContent-Length: %zu\r\nConnection: close\r\n\r\n",
+            status, headers, size);
+    disk_write_descriptor(STDOUT_FILENO, body, size);
+}
+
+static void answer_from_backend(const HttpServer *server, const char *head)
+{
+    g_setenv("GIT_PROJECT_ROOT", test_path("."), TRUE);
+    g_setenv("GIT_HTTP_EXPORT_ALL", "1", TRUE);
+    g_setenv("REQUEST_METHOD", capture(head, "^(\\w+)"), TRUE);
+    g_setenv("PATH_INFO", capture(head, "^\\w+ ([^? ]*)"), TRUE);
+    g_setenv("QUERY_STRING", capture(head, "^\\w+ [^? ]*\\?(\\S*)"), TRUE);
+    g_setenv("CONTENT_TYPE", capture(head, "Content-Type: (\\S*)"), TRUE);
+    g_setenv("CONTENT_LENGTH", capture(head, "Content-Length: (\\d*)"), TRUE);
+    const char *file = format("answer-%d", (int)getpid());
+    const char *command[] = {"/bin/sh", "-c", "git http-backend >$0 2>/dev/null", file, NULL};
+    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+                 NULL, NULL);
+    char *text = NULL;
+    gsize size = 0;
+    const char *end =
+        g_file_get_contents(file, &text, &size, NULL) ? strstr(text, "\r\n\r\n") : NULL;
+    if (!end)
+        return;
+    const char *headers = format("%.*s", (int)(end + 2 - text), text);
+    const char *status = capture(headers, "Status: ([^\r]*)");
+    log_text(server, format("answered %zu\n", size));
+    answer(*status ? status : "200 OK", headers, end + 4, size - (end + 4 - text));
+}
+
+static gboolean knows_password(const char *head, const char *password)
+{
+    gsize size;
+    const guchar *login =
+        keep(g_base64_decode(capture(head, "Authorization: Basic (\\S*)"), &size));
+    return g_str_has_suffix(format("%.*s", (int)size, login), format(":%s", password));
+}
+
+static void handle_http(guint number, const void *data)
+{
+    const HttpServer *server = data;
+    const char *head = read_head();
+    if (!*head)
+        return;
+    log_text(server, head);
+    if (server->silent)
+        pause();
+    else if (number < server->outages)
+        answer("503 Busy", "", "", 0);
+    else if (server->password && !knows_password(head, server->password))
+        answer("401 Unauthorized", "WWW-Authenticate: Basic realm=\"git\"\r\n", "", 0);
+    else if (server->redirect)
+        answer("302 Found",
+               format("Location: %s%s\r\n", server->redirect, capture(head, "^\\w+ (\\S*)")), "",
+               0);
+    else
+        answer_from_backend(server, head);
+}
+
+int serve_http(HttpServer server)
+{
+    return serve(handle_http, &server);
+}
+
+static void handle_with_command(guint number G_GNUC_UNUSED, const void *command)
+{
+    execl("/bin/sh", "sh", "-c", (const char *)command, NULL);
+}
+
+int serve_tls(int port)
+{
+    must_run("openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost "
+             "-addext subjectAltName=DNS:localhost -keyout key.pem -out certificate.pem");
+    write_file("tls.conf", format("cert = certificate.pem\nkey = key.pem\nsyslog = no\n"
+                                  "connect = 127.0.0.1:%d\n",
+                                  port));
+    return serve(handle_with_command, "exec stunnel4 tls.conf 2>/dev/null");
+}
+
+int serve_ssh(void)
+{
+    /* sshd wants this folder when it is root, and its service would have made it. */
+    must_run("[ $(id -u) != 0 ] || mkdir -p /run/sshd");
+    must_run("mkdir ssh && ssh-keygen -qN '' -t ed25519 -f ssh/host && "
+             "ssh-keygen -qN '' -t rsa -b 2048 -f ssh/user");
+    write_file("ssh/sshd_config",
+               format("HostKey %s\nAuthorizedKeysFile %s\nStrictModes no\nUsePAM no\n"
+                      "PasswordAuthentication no\nKbdInteractiveAuthentication no\n",
+                      test_path("ssh/host"), test_path("ssh/user.pub")));
+    return serve(handle_with_command, "exec /usr/sbin/sshd -i -f ssh/sshd_config -E ssh/log");
+}

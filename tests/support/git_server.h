@@ -1,0 +1,19 @@
+/* Real git servers on loopback, which end with the test. Each returns its port. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *password; /* wanted from any user, or NULL */
+    const char *redirect; /* the start of a URL that every request is sent on to, or NULL */
+    guint outages;        /* how many requests get a 503 first */
+    gboolean silent;
+    const char *log; /* a file that gets each request's head, and its answer's size; or NULL */
+} HttpServer;
+
+/* Serves the repositories under the working folder through `git http-backend`. */
+int serve_http(HttpServer server);
+/* Puts TLS for "localhost" before a port, with the certificate in certificate.pem. */
+int serve_tls(int port);
+/* Runs sshd with the key ssh/host, for this user with the key ssh/user. */
+int serve_ssh(void);
