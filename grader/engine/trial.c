@@ -58,7 +58,8 @@ static json_t *work(guint index, gpointer data, GError **error)
     /* A starter that lacks a file is graded as missing, so it earns nothing. */
     if (files->len < g_strv_length(exercise->files))
         return json_object();
-    Attempt attempt = {.student = trial->student, .files = files, .own_work = TRUE};
+    Attempt attempt = {
+        .student = trial->student, .files = files, .own_work = TRUE, .run_starter = TRUE};
     g_autoptr(ExerciseResult) result = grade_attempt(exercise, &attempt, error);
     if (!result)
         return NULL;
