@@ -6,7 +6,9 @@ static int run(const Invocation *invocation, GError **error)
 {
     const char *kind = invocation->arguments[0], *id = invocation->arguments[1];
     g_autofree char *around = invocation_course_location(invocation);
-    g_autofree char *root = location_path(invocation->course ? invocation->course : around ? around : ".");
+    g_autofree char *root = location_path(invocation->course ? invocation->course
+                                          : around           ? around
+                                                             : ".");
     if (location_is_remote(root) || g_file_test(root, G_FILE_TEST_IS_REGULAR))
         return error_set(error, ERROR_INPUT, "%s is not a folder, so nothing can be added to it",
                          root);

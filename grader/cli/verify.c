@@ -28,11 +28,13 @@ static void add_findings(Terminal *out, Style style, const GPtrArray *findings)
 {
     for (guint i = 0; i < findings->len; i++) {
         const char *finding = findings->pdata[i];
-        /* Later lines may hold an excerpt with a caret, which wrapping would break. */
+        /* Several more lines hold an excerpt with a caret, which wrapping would break. */
         g_auto(GStrv) parts = g_strsplit(finding, "\n", 2);
         terminal_add_wrapped(out, style, INDENT, parts[0]);
-        if (parts[1])
+        if (parts[1] && strchr(parts[1], '\n'))
             terminal_add_block(out, STYLE_PLAIN, INDENT + 2, parts[1]);
+        else if (parts[1])
+            terminal_add_wrapped(out, STYLE_PLAIN, INDENT + 2, parts[1]);
     }
 }
 

@@ -22,15 +22,11 @@ static void plan(GPtrArray *trials, const Trial *reference, const GPtrArray *sol
 {
     Exercise *exercise = reference->exercise;
     add_sample(trials, exercise, TRIAL_STARTER, 1);
-    gboolean repeated_a_failure = FALSE;
     for (guint i = 0; i < solutions->len; i++) {
         const KnownSolution *solution = solutions->pdata[i];
         Trial *trial = trials_add(trials, exercise, TRIAL_SOLUTION, solution->student);
         trial->solution = solution;
-        if (solution->verdict != VERDICT_PASSED && !repeated_a_failure) {
-            add_repeat(trials, trial);
-            repeated_a_failure = TRUE;
-        }
+        add_repeat(trials, trial);
     }
     for (guint number = 2; number <= variants && spec_get(exercise->spec->root, "vary"); number++)
         add_sample(trials, exercise, TRIAL_VARIANT, number);
@@ -113,12 +109,10 @@ static void judge_starter(Proof *proof, const char *subject, const ExerciseResul
 /* The name of the first test on which two results differ, or NULL. */
 static const char *first_difference(const ExerciseResult *one, const ExerciseResult *other)
 {
-    for (guint i = 0; i < MAX(one->tests->len, other->tests->len); i++) {
-        const TestResult *a = i < one->tests->len ? one->tests->pdata[i] : NULL;
-        const TestResult *b = i < other->tests->len ? other->tests->pdata[i] : NULL;
-        if (!a || !b || a->verdict != b->verdict || a->score != b->score ||
-            g_strcmp0(a->input, b->input) != 0)
-            return a ? a->name : b->name;
+    for (guint i = 0; i < MIN(one->tests->len, other->tests->len); i++) {
+        const TestResult *a = one->tests->pdata[i], *b = other->tests->pdata[i];
+        if (a->verdict != b->verdict || a->score != b->score || g_strcmp0(a->input, b->input) != 0)
+            return a->name;
     }
     return NULL;
 }

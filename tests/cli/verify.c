@@ -142,6 +142,23 @@ START_TEST(a_reference_that_changes_between_runs_is_found)
     assert_matches(outcome.out, "✗ e.*The reference");
 }
 
+START_TEST(a_solution_whose_grade_changes_between_runs_is_found)
+{
+    /* It fails the first test, and each of 40 others by the toss of a coin. */
+    g_autoptr(GString) tests = g_string_new("  - {name: first, stdin: \"-1\\n\"}\n");
+    for (int i = 1; i <= 40; i++)
+        g_string_append_printf(tests, "  - {name: t%d, stdin: \"%d\\n\"}\n", i, i);
+    make_exercise(tests->str);
+    must_run("rm -r " WRONG "skips-the-top");
+    write_file(WRONG "starts-at-zero/largest.c",
+               "#include <time.h>\n"
+               "int largest(const int *items, int size) {\n"
+               "    struct timespec now;\n"
+               "    clock_gettime(CLOCK_REALTIME, &now);\n"
+               "    return items[0] > 0 && now.tv_nsec / 1000 % 2 ? items[0] : 0;\n}\n");
+    assert_matches(verify("", 1), "starts-at-zero was graded twice, and the runs disagree");
+}
+
 START_TEST(tests_that_could_be_hard_coded_are_reported)
 {
     static const char *const hidden[] = {
@@ -189,6 +206,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrong_solution_is_described_in_full);
     tcase_add_test(tests, a_variant_without_a_key_is_found);
     tcase_add_test(tests, a_reference_that_changes_between_runs_is_found);
+    tcase_add_test(tests, a_solution_whose_grade_changes_between_runs_is_found);
     tcase_add_loop_test(tests, tests_that_could_be_hard_coded_are_reported, 0, 3);
     tcase_add_test(tests, a_test_that_catches_nothing_is_reported);
     tcase_add_test(tests, missing_parts_are_reported_in_json);
