@@ -47,7 +47,7 @@ add_module(native grader/native result sandbox PkgConfig::dw)
 add_module(callstack grader/callstack native)
 add_module(kinds grader/kinds course msp430 callstack)
 add_module(gradebook grader/gradebook course result submission PkgConfig::sqlite)
-add_module(engine grader/engine kinds gradebook)
+add_module(engine grader/engine kinds gradebook PkgConfig::cmark)
 add_module(report grader/report kinds gradebook PkgConfig::cmark)
 embed_assets(base)
 

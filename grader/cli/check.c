@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "base/disk.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/debugger.h"
 #include "engine/check_advice.h"
@@ -179,8 +180,7 @@ static int run(const Invocation *given, GError **error)
     /* Where the task is to repair the starter, the student will want to see it fail. */
     check.request.run_starter = course->exercises->len == 1 &&
                                 (only_test || debug || strcmp(given->format, FORMAT_VIEWER) == 0);
-    check.request.may_resubmit =
-        g_strv_contains(SPEC_KEYS("gradescope", "classroom50"), given->format);
+    check.request.may_resubmit = g_strv_contains(WORDS("gradescope", "classroom50"), given->format);
     if (!check_options(&check, error))
         return 0;
     if (!watch)

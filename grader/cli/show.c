@@ -1,4 +1,5 @@
 #include "base/disk.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "kinds/sheet/sheet.h"
 #include "report/course_text.h"
@@ -69,7 +70,7 @@ const Command show_command = {
     .most_arguments = 1,
     .summary = "List the exercises, or print one as you get it",
     .common = OPTION_COURSE | OPTION_STUDENT | OPTION_OUTPUT,
-    .formats = SPEC_KEYS("text", "ids"),
+    .formats = WORDS("text", "ids"),
     .options =
         (const GOptionEntry[]){
             {"practice", 0, 0, G_OPTION_ARG_NONE, &practice,

@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "course/spec.h"
 
 static char *read_course(const char *root, const char *course)
@@ -17,7 +18,7 @@ static gboolean read_settings(Enrolment *enrolment, GError **error)
     g_autoptr(SpecDocument) document = spec_load(path, error);
     if (!document)
         return FALSE;
-    spec_allow(document->root, SPEC_KEYS("format", "course", "student"), NULL);
+    spec_allow(document->root, WORDS("format", "course", "student"), NULL);
     spec_integer(spec_get(document->root, "format"), 1, 1, 1);
     enrolment->course =
         read_course(enrolment->root, spec_text(spec_get(document->root, "course"), NULL));

@@ -4,6 +4,7 @@
 
 #include "base/asset.h"
 #include "base/disk.h"
+#include "base/text.h"
 #include "course/assignment.h"
 #include "engine/check.h"
 #include "gradebook/policy.h"
@@ -66,10 +67,9 @@ FileSet *autograder_files(const Course *course, const char *source_root, const c
     g_autoptr(FileSet) files = fileset_new();
     add_script(files, "setup.sh", exercises->str, id_source);
     add_script(files, "run_autograder", exercises->str, id_source);
-    if (!add_parts(files, "course", course->root, SPEC_KEYS("exercises", "reference"), error) ||
+    if (!add_parts(files, "course", course->root, WORDS("exercises", "reference"), error) ||
         !add_parts(files, "stackgrade", source_root,
-                   SPEC_KEYS("CMakeLists.txt", "cmake", "grader", "sandbox", "scripts/setup"),
-                   error))
+                   WORDS("CMakeLists.txt", "cmake", "grader", "sandbox", "scripts/setup"), error))
         return NULL;
     return g_steal_pointer(&files);
 }
@@ -133,6 +133,39 @@ static void take_late_penalty(const Course *course, const json_t *metadata, Exer
                          percent);
 }
 
+/* What a raw point of the exercise is worth in its assignment's grade. */
+static double worth_of(const Course *course, const SubmissionResult *result, const char *id)
+{
+    const Assignment *assignment = assignment_of(course->assignments, id);
+    double weighted = 0;
+    guint graded = 0;
+    for (guint i = 0; assignment && i < result->exercises->len; i++) {
+        const ExerciseResult *other = result->exercises->pdata[i];
+        if (assignment_of(course->assignments, other->id) != assignment)
+            continue;
+        weighted += assignment_weight(assignment, other->id) * exercise_result_max_score(other);
+        graded++;
+    }
+    gboolean scaled =
+        weighted > 0 && assignment->points > 0 && graded == g_strv_length(assignment->exercises);
+    return assignment_weight(assignment, id) * (scaled ? assignment->points / weighted : 1);
+}
+
+static void weigh(const Course *course, SubmissionResult *result)
+{
+    g_autofree double *worth = g_new(double, result->exercises->len);
+    for (guint i = 0; i < result->exercises->len; i++)
+        worth[i] = worth_of(course, result, ((ExerciseResult *)result->exercises->pdata[i])->id);
+    for (guint i = 0; i < result->exercises->len; i++) {
+        const ExerciseResult *exercise = result->exercises->pdata[i];
+        for (guint j = 0; j < exercise->tests->len; j++) {
+            TestResult *test = exercise->tests->pdata[j];
+            test->score *= worth[i];
+            test->max_score *= worth[i];
+        }
+    }
+}
+
 SubmissionResult *autograder_grade(Course *course, const char *root, const char *id_source,
                                    guint jobs, GError **error)
 {
@@ -146,7 +179,10 @@ SubmissionResult *autograder_grade(Course *course, const char *root, const char 
     CheckRequest request = {course, submission,           student,
                             jobs,   .may_resubmit = TRUE, .foreign = TRUE};
     SubmissionResult *result = check_submission(&request, error);
-    for (guint i = 0; result && i < result->exercises->len; i++)
+    if (!result)
+        return NULL;
+    weigh(course, result);
+    for (guint i = 0; i < result->exercises->len; i++)
         take_late_penalty(course, metadata, result->exercises->pdata[i]);
     return result;
 }

@@ -1,5 +1,6 @@
 #include "engine/check_advice.h"
 
+#include "base/text.h"
 #include "engine/check_test.h"
 #include "submission/workspace.h"
 
@@ -36,9 +37,9 @@ void check_advise(const CheckRequest *request, SubmissionResult *result)
         paths[i] = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < result->exercises->len; i++) {
         ExerciseResult *graded = result->exercises->pdata[i];
-        g_autoptr(FileSet) files =
-            check_find_files(request, course_find(request->course, graded->id), NULL);
-        for (guint j = 0; files && j < files->len; j++) {
+        const Exercise *exercise = course_find(request->course, graded->id);
+        g_autoptr(FileSet) files = check_find_files(request, exercise, NULL);
+        for (guint j = 0; files && exercise->files[j]; j++) {
             const File *file = fileset_at(files, j);
             if (graded->not_started)
                 point_at_other_copy(request, graded, file);
@@ -85,8 +86,7 @@ void check_advise_next(const CheckRequest *request, SubmissionResult *result, GS
         GString *line = g_string_new("Repeat it:");
         for (GStrv word = words; *word; word++)
             add_word(line, *word);
-        for (const char *const *word = SPEC_KEYS("-e", graded->id, "--test", test->name); *word;
-             word++)
+        for (const char *const *word = WORDS("-e", graded->id, "--test", test->name); *word; word++)
             add_word(line, *word);
         if (exercise->kind->replay)
             g_string_append(line, "\n  add `--format html -o stack.html` to see its stack");

@@ -8,8 +8,10 @@
 
 #include "base/disk.h"
 #include "base/pool.h"
+#include "base/text.h"
 #include "course/assignment.h"
 #include "course/spec_write.h"
+#include "engine/pictures.h"
 #include "kinds/kinds.h"
 #include "result/result_json.h"
 
@@ -33,7 +35,7 @@ static char *visible_spec(const Exercise *exercise)
 {
     g_autoptr(GHashTable) left_out = g_hash_table_new(NULL, NULL);
     const Spec *root = exercise->spec->root;
-    for (const char *const *key = SPEC_KEYS("tests", "questions"); *key; key++) {
+    for (const char *const *key = WORDS("tests", "questions"); *key; key++) {
         const Spec *rows = spec_get(root, *key);
         for (guint i = 0; i < spec_length(rows); i++)
             leave_out_secrets(spec_item(rows, i), exercise->kind->private_keys, left_out);
@@ -111,6 +113,18 @@ static gboolean copy_if_present(const Maker *maker, const char *folder, const ch
     return !g_file_test(path, G_FILE_TEST_EXISTS) || copy_file(maker, path, error);
 }
 
+static gboolean copy_statement(const Maker *maker, const Exercise *exercise, GError **error)
+{
+    g_autofree char *markdown = exercise_statement_text(exercise, error);
+    if (!markdown)
+        return FALSE;
+    g_auto(GStrv) pictures = pictures_of(exercise, markdown);
+    for (GStrv name = pictures; *name; name++)
+        if (!copy_if_present(maker, exercise->folder, *name, error))
+            return FALSE;
+    return copy_if_present(maker, exercise->folder, "statement.md", error);
+}
+
 static gboolean copy_files(const Maker *maker, const Exercise *visible, GError **error)
 {
     for (guint i = 0; i < visible->inputs->len; i++) {
@@ -126,7 +140,7 @@ static gboolean copy_files(const Maker *maker, const Exercise *visible, GError *
     for (GStrv name = visible->files; *name; name++)
         if (!copy_if_present(maker, starter, *name, error))
             return FALSE;
-    return copy_if_present(maker, visible->folder, "statement.md", error);
+    return copy_statement(maker, visible, error);
 }
 
 static void add_text(Handout *handout, const char *id, const char *file, const char *text)
@@ -153,33 +167,39 @@ static gboolean add_exercise(guint index, json_t *record, const GError *failure,
     return copy_files(maker, visible, error);
 }
 
-static void keep_only(const Spec *map, const char *const *keys, GHashTable *left_out)
+static gboolean is_open(const Maker *maker, const Spec *id)
 {
-    for (guint i = 0; i < spec_size(map); i++)
-        if (!g_strv_contains(keys, spec_key(map, i)->text))
-            g_hash_table_add(left_out, (gpointer)spec_key(map, i));
+    return g_ptr_array_find(maker->open, course_find(&maker->stand_in, id->text), NULL);
 }
 
-static char *visible_settings(const Course *course, const GPtrArray *open)
+static void leave_out_closed(const Maker *maker, const Spec *assignment, GHashTable *left_out)
+{
+    const Spec *ids = spec_get(assignment, "exercises"), *weights = spec_get(assignment, "weights");
+    gboolean any_open = FALSE;
+    for (guint i = 0; i < spec_length(ids); i++) {
+        if (is_open(maker, spec_item(ids, i)))
+            any_open = TRUE;
+        else
+            g_hash_table_add(left_out, (gpointer)spec_item(ids, i));
+    }
+    for (guint i = 0; i < spec_size(weights); i++)
+        if (!is_open(maker, spec_key(weights, i)))
+            g_hash_table_add(left_out, (gpointer)spec_key(weights, i));
+    if (!any_open)
+        g_hash_table_add(left_out, (gpointer)assignment);
+}
+
+static char *visible_settings(const Maker *maker)
 {
     g_autoptr(GHashTable) left_out = g_hash_table_new(NULL, NULL);
-    const Spec *root = course->spec->root;
-    keep_only(root, SPEC_KEYS("title", "id", "timezone", "assignments"), left_out);
+    const Spec *root = maker->stand_in.spec->root;
+    for (guint i = 0; i < spec_size(root); i++)
+        if (!g_strv_contains(WORDS("title", "id", "timezone", "assignments"),
+                             spec_key(root, i)->text))
+            g_hash_table_add(left_out, (gpointer)spec_key(root, i));
     const Spec *assignments = spec_get(root, "assignments");
-    for (guint i = 0; i < spec_length(assignments); i++) {
-        const Spec *assignment = spec_item(assignments, i);
-        const Spec *ids = spec_get(assignment, "exercises");
-        gboolean wanted = FALSE;
-        for (guint j = 0; j < spec_length(ids); j++) {
-            Exercise *exercise = course_find(course, spec_item(ids, j)->text);
-            if (g_ptr_array_find((GPtrArray *)open, exercise, NULL))
-                wanted = TRUE;
-            else
-                g_hash_table_add(left_out, (gpointer)spec_item(ids, j));
-        }
-        if (!wanted)
-            g_hash_table_add(left_out, (gpointer)assignment);
-    }
+    for (guint i = 0; i < spec_length(assignments); i++)
+        leave_out_closed(maker, spec_item(assignments, i), left_out);
     return spec_write(root, left_out);
 }
 
@@ -198,7 +218,7 @@ Handout *handout_make(Course *course, GDateTime *now, guint jobs, GError **error
     Maker maker = {handout, open, *course};
     maker.stand_in.is_handout = TRUE;
     maker.stand_in.secret = NULL;
-    g_autofree char *settings = visible_settings(course, open);
+    g_autofree char *settings = visible_settings(&maker);
     add_text(handout, "", "course.yaml", settings);
     add_text(handout, "", COURSE_HANDOUT_FILE, "{\"format\": " G_STRINGIFY(HANDOUT_FORMAT) "}\n");
     if (!pool_run(open->len, jobs, record_exercise, add_exercise, &maker, error))

@@ -5,8 +5,10 @@
 #include <sys/stat.h>
 
 #include "base/disk.h"
+#include "base/text.h"
 #include "course/enrolment.h"
 #include "engine/ci_file.h"
+#include "engine/pictures.h"
 #include "submission/workspace.h"
 
 typedef struct {
@@ -38,7 +40,7 @@ static void plan_starter(Plan *plan, const Exercise *exercise, const File *start
     if (exists(plan, name))
         return;
     g_autoptr(FileSet) found =
-        plan->existing ? submission_find(plan->existing, exercise->id, SPEC_KEYS(starter->name),
+        plan->existing ? submission_find(plan->existing, exercise->id, WORDS(starter->name),
                                          (const char *const *)exercise->course->exercise_ids, NULL)
                        : NULL;
     if (found && strcmp(fileset_at(found, 0)->text, starter->text) != 0)
@@ -62,6 +64,21 @@ static void plan_headers(Plan *plan, const Exercise *exercise)
     }
 }
 
+static gboolean plan_pictures(Plan *plan, const Exercise *exercise, const char *statement,
+                              GError **error)
+{
+    g_auto(GStrv) pictures = pictures_of(exercise, statement);
+    g_autoptr(FileSet) files = fileset_new();
+    for (GStrv name = pictures; *name; name++) {
+        g_autofree char *path = g_build_filename(exercise->folder, *name, NULL);
+        const File *file = disk_read(files, *name, path, EXERCISE_MOST_FILE_BYTES, error);
+        if (!file)
+            return FALSE;
+        plan_file(plan, exercise, *name, file->text, (gssize)file->size);
+    }
+    return TRUE;
+}
+
 static gboolean plan_statement(Plan *plan, Exercise *exercise, GError **error)
 {
     g_autofree char *name = g_build_filename(exercise->id, "README.md", NULL);
@@ -77,7 +94,7 @@ static gboolean plan_statement(Plan *plan, Exercise *exercise, GError **error)
     g_string_append_printf(text, "%s%sHand in `%s`. Run `stackgrade check` in this folder.\n",
                            g_strchomp(statement), *statement ? "\n\n" : "", files);
     plan_file(plan, exercise, "README.md", text->str, -1);
-    return TRUE;
+    return plan_pictures(plan, exercise, statement, error);
 }
 
 static gboolean plan_exercise(Plan *plan, Exercise *exercise, GError **error)

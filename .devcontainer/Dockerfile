@@ -1,0 +1,9 @@
+FROM debian:12
+COPY . /usr/src/stackgrade
+RUN cd /usr/src/stackgrade && rm -rf build && scripts/setup && cmake --install build \
+ && apt-get install -y --no-install-recommends gdb man-db bash-completion ca-certificates \
+      openssh-client \
+ && cd / && rm -rf /usr/src/stackgrade /var/lib/apt/lists/* \
+ && useradd --create-home --shell /bin/bash student
+USER student
+WORKDIR /home/student
