@@ -141,7 +141,7 @@ static void judge(Proof *proof, const Trial *trial)
                    trial->fault->message);
     if (!trial->result)
         return;
-    if (trial->role == TRIAL_REPEAT) {
+    if (trial->original) {
         judge_repeat(proof, subject, trial);
     } else if (trial->role == TRIAL_STARTER) {
         judge_starter(proof, subject, trial->result);
