@@ -41,39 +41,43 @@ void html_add_data(GString *out, const char *id, const json_t *value)
     g_string_append(out, "</script>\n");
 }
 
-static const char *page_asset(const char *name, const char *extension)
+static const char *page_asset(const char *name)
 {
-    g_autofree char *path = g_strconcat("report/assets/", name, extension, NULL);
+    g_autofree char *path = g_strconcat("report/assets/", name, NULL);
     return asset_text(path);
 }
 
-static char *script_hash(const char *script)
+/* The security policy's name for this script and no other. */
+static char *script_source(const char *script)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(checksum, (const guchar *)script, -1);
     guint8 digest[32];
     gsize size = sizeof digest;
     g_checksum_get_digest(checksum, digest, &size);
-    return g_base64_encode(digest, size);
+    g_autofree char *hash = g_base64_encode(digest, size);
+    return g_strconcat("'sha256-", hash, "'", NULL);
 }
 
-char *html_page(const char *name, const char *title, const char *body)
+char *html_page(const char *title, const char *body, const char *style, const char *script)
 {
-    const char *script = page_asset(name, ".js");
-    g_autofree char *hash = script_hash(script);
+    const char *code = script ? page_asset(script) : NULL;
+    g_autofree char *allowed = code ? script_source(code) : g_strdup("'none'");
+    g_autofree char *element =
+        code ? g_strconcat("<script type=\"module\">", code, "</script>", NULL) : g_strdup("");
     g_autoptr(GString) heading = g_string_new(NULL);
     add_escaped(heading, title);
     /* In the template's order. What fills a slot is never searched for slots. */
     const char *const slots[][2] = {
-        {"{{hash}}", hash},
+        {"{{scripts}}", allowed},
         {"{{title}}", heading->str},
-        {"{{base}}", page_asset("base", ".css")},
-        {"{{style}}", page_asset(name, ".css")},
+        {"{{base}}", page_asset("base.css")},
+        {"{{style}}", page_asset(style)},
         {"{{body}}", body},
-        {"{{script}}", script},
+        {"{{script}}", element},
     };
     GString *page = g_string_new(NULL);
-    const char *rest = page_asset("page", ".html");
+    const char *rest = page_asset("page.html");
     for (gsize i = 0; i < G_N_ELEMENTS(slots); i++) {
         const char *slot = strstr(rest, slots[i][0]);
         g_string_append_len(page, rest, slot - rest);

@@ -11,6 +11,6 @@ void html_add(GString *out, const char *markup, ...) G_GNUC_PRINTF(2, 3);
 /* Appends a value that the page's script reads from the element with this id. */
 void html_add_data(GString *out, const char *id, const json_t *value);
 
-/* A whole page around `body`, with base.css, NAME.css and NAME.js from report/assets inside it.
- * The caller frees it. */
-char *html_page(const char *name, const char *title, const char *body);
+/* A whole page around `body`, which the caller frees. It holds base.css, the style sheet and the
+ * script, which may be NULL; both are named from report/assets. */
+char *html_page(const char *title, const char *body, const char *style, const char *script);

@@ -104,5 +104,5 @@ char *viewer_page(const Replay *replay)
                   "focus", (int)replay->focus, "sources", sources, "steps", steps_data(replay));
     g_autoptr(GString) body = g_string_new(asset_text("report/assets/viewer.html"));
     html_add_data(body, "replay", data);
-    return html_page("viewer", replay->title, body->str);
+    return html_page(replay->title, body->str, "viewer.css", "viewer.js");
 }

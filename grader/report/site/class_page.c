@@ -1,0 +1,143 @@
+#include "base/asset.h"
+#include "base/text.h"
+#include "report/html.h"
+#include "report/site/causes.h"
+#include "report/site/class.h"
+#include "report/site/distribution.h"
+#include "report/site/wording.h"
+
+enum {
+    MOST_CLASS_CAUSES = 8,
+    MOST_EXERCISE_CAUSES = 4,
+    MOST_LINKED_STUDENTS = 100,
+};
+
+static void add_student_link(GString *out, const StudentGrades *student, const char *exercise)
+{
+    g_autofree char *link = wording_link(student);
+    html_add(out, "<a href=\"%s#%s\">%s</a> ", link, exercise, student->id);
+}
+
+static void add_cause(GString *out, const ClassGrades *grades, const Cause *cause)
+{
+    const char *exercise = grades->exercises[cause->exercise].id;
+    guint count = cause->students->len;
+    html_add(out,
+             "<details class=\"cause\"><summary><b title=\"students\">%u</b><span><span>%s</span>"
+             "<small><code>%s</code> %s</small></span></summary>",
+             count, *cause->words ? cause->words : verdict_names[cause->verdict], exercise,
+             *cause->words ? verdict_names[cause->verdict] : "");
+    html_add(out, "<blockquote>%s</blockquote><p>", cause->example);
+    for (guint i = 0; i < MIN(count, MOST_LINKED_STUDENTS); i++)
+        add_student_link(out, cause->students->pdata[i], exercise);
+    if (count > MOST_LINKED_STUDENTS)
+        html_add(out, "and %u more", count - MOST_LINKED_STUDENTS);
+    html_add(out, "</p></details>\n");
+}
+
+static guint count_unsettled(const ClassGrades *grades)
+{
+    guint count = 0;
+    for (guint i = 0; i < grades->student_count; i++)
+        count += !wording_is_settled(&grades->students[i]);
+    return count;
+}
+
+static void add_figures(GString *out, const ClassGrades *grades, const Distribution *totals)
+{
+    html_add(out, "<dl class=\"figures\"><div><dt>Students</dt><dd>%u</dd></div>",
+             grades->student_count);
+    if (totals->count > 0)
+        html_add(out,
+                 "<div><dt>Median</dt><dd>%d%%</dd></div><div><dt>Mean</dt><dd>%d%%</dd></div>"
+                 "<div><dt>Full marks</dt><dd>%u</dd></div>",
+                 totals->median, totals->mean, totals->bins[DISTRIBUTION_BINS - 1]);
+    html_add(out, "</dl>\n");
+}
+
+static void add_unsettled(GString *out, const ClassGrades *grades)
+{
+    guint count = count_unsettled(grades);
+    if (count == 0)
+        return;
+    html_add(out, "<section id=\"attention\" class=\"notice\"><h2>%u student%s %s a TA</h2><ul>",
+             count, text_plural(count), count == 1 ? "needs" : "need");
+    for (guint i = 0; i < grades->student_count; i++) {
+        if (wording_is_settled(&grades->students[i]))
+            continue;
+        html_add(out, "<li>");
+        add_student_link(out, &grades->students[i], "");
+        html_add(out, "%s</li>\n", grades->students[i].status);
+    }
+    html_add(out, "</ul></section>\n");
+}
+
+static void add_overview(GString *out, const ClassGrades *grades, const GPtrArray *causes)
+{
+    Distribution totals = distribution_of(grades, DISTRIBUTION_OF_TOTALS);
+    html_add(out, "<div class=\"overview\"><section id=\"totals\" class=\"card\">"
+                  "<h2>Totals <small>students by share of the marks</small></h2>");
+    add_figures(out, grades, &totals);
+    distribution_add_chart(out, &totals);
+    html_add(out, "</section><section id=\"causes\" class=\"card\">"
+                  "<h2>Commonest failures <small>students by cause</small></h2>");
+    for (guint i = 0; i < MIN(causes->len, MOST_CLASS_CAUSES); i++)
+        add_cause(out, grades, causes->pdata[i]);
+    if (causes->len == 0)
+        html_add(out, "<p class=\"muted\">Nothing that was handed in fails a test.</p>");
+    html_add(out, "</section></div>\n");
+}
+
+static void add_exercise(GString *out, const ClassGrades *grades, guint index,
+                         const GPtrArray *causes)
+{
+    const ExerciseColumn *column = &grades->exercises[index];
+    Distribution scores = distribution_of(grades, (int)index);
+    guint absent = 0;
+    for (guint i = 0; i < grades->student_count; i++) {
+        const ExerciseGrade *exercise = &grades->students[i].exercises[index];
+        absent += exercise->not_started || exercise->verdict == VERDICT_MISSING;
+    }
+    html_add(out, "<article class=\"card\"><h3>%s</h3><p class=\"muted\"><code>%s</code>",
+             column->title, column->id);
+    if (scores.count > 0)
+        html_add(out, " · mean %d%%", scores.mean);
+    if (absent > 0)
+        html_add(out, " · %u missing or not started", absent);
+    html_add(out, "</p>");
+    distribution_add_chart(out, &scores);
+    for (guint i = 0, shown = 0; i < causes->len && shown < MOST_EXERCISE_CAUSES; i++) {
+        const Cause *cause = causes->pdata[i];
+        if (cause->exercise == index) {
+            add_cause(out, grades, cause);
+            shown++;
+        }
+    }
+    html_add(out, "</article>\n");
+}
+
+char *class_page(const ClassGrades *grades, GError **error)
+{
+    g_autoptr(Causes) causes = causes_new();
+    for (guint i = 0; i < grades->student_count; i++)
+        if (!causes_count(causes, grades, &grades->students[i], error))
+            return NULL;
+    g_autoptr(GPtrArray) ranked = causes_rank(causes);
+
+    g_autoptr(GString) out = g_string_new(NULL);
+    html_add(out,
+             "<header><div><p class=\"muted\">Class report, for staff only</p><h1>%s</h1></div>"
+             "<nav><a href=\"#students\">Students</a><a href=\"#exercises\">Exercises</a>"
+             "<a href=\"../grades.csv\">grades.csv</a></nav></header>\n<main>\n",
+             grades->title);
+    add_unsettled(out, grades);
+    add_overview(out, grades, ranked);
+    g_string_append(out, asset_text("report/assets/class_tools.html"));
+    html_add(out, "<div class=\"card sheet\">");
+    class_add_table(out, grades);
+    html_add(out, "</div>\n<h2 id=\"exercises\">Exercises</h2><div class=\"exercises\">\n");
+    for (guint i = 0; i < grades->exercise_count; i++)
+        add_exercise(out, grades, i, ranked);
+    html_add(out, "</div></main>");
+    return html_page(grades->title, out->str, "class.css", "class.js");
+}
