@@ -169,7 +169,7 @@ static Submission *collect(const char *mirrors, const RosterEntry *entry, const 
         return NULL;
     }
     if (entry->files)
-        return submission_open_upload(entry->files, error);
+        return submission_open_upload(entry->files);
     g_autofree char *path = mirror_path(mirrors, entry->location);
     return location_is_remote(entry->location)
                ? collect_remote(path, entry, revision, limits, error)

@@ -6,7 +6,7 @@
 #include "submission/tree.h"
 
 struct Submission {
-    Tree *tree;         /* NULL when `unreadable` */
+    Tree *tree;         /* may be NULL when `unreadable` */
     GError *unreadable; /* the ERROR_SUBMISSION that every search ends in */
     char *folder_name;  /* of a working folder; else NULL */
     gboolean uploaded;  /* to an LMS */
@@ -24,7 +24,7 @@ Submission *submission_open_commit(const char *path, const char *revision, GErro
 /* The files in a folder, without a look at any repository. */
 Submission *submission_open_files(const char *folder);
 /* Files that lie on disk under other names, with the archives among them opened. */
-Submission *submission_open_upload(const FileSet *files, GError **error);
+Submission *submission_open_upload(const FileSet *files);
 
 /* The submission's part of one of its repository's commits. NULL if that has none. */
 Tree *submission_tree_at(const Submission *submission, const git_commit *commit);

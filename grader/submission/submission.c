@@ -1,5 +1,6 @@
 /* Every location ends as a tree: a folder is read where it is, a repository on this machine is read
- * in place with no checkout, and a URL or an archive goes through a scratch folder first. */
+ * in place with no checkout, and a URL is first fetched into a scratch folder, and an archive is
+ * spooled. */
 #include "submission/opened.h"
 
 #include <errno.h>
@@ -105,67 +106,58 @@ static Submission *open_working_folder(const char *folder)
 {
     Submission *submission = submission_open_files(folder);
     submission->folder_name = g_path_get_basename(submission->tree->root->place);
-    if (attach_repository(submission, folder, NULL))
+    if (!attach_repository(submission, folder, NULL))
+        return submission;
+    /* A folder can lie in a repository that has nothing to do with it. */
+    g_autoptr(git_commit) head = repository_resolve(submission->repository, "HEAD", NULL);
+    g_autoptr(Tree) committed = head ? submission_tree_at(submission, head) : NULL;
+    if (committed)
         attach_commit(submission, "HEAD", NULL);
     return submission;
 }
 
 static Submission *open_archive(const char *path, GError **error)
 {
-    Scratch *scratch = scratch_new(error);
-    if (!scratch)
-        return NULL;
-    Submission *submission = submission_open_files(scratch);
-    submission->scratch = scratch;
-    submission->tree->packed = TRUE;
+    Submission *submission = g_new0(Submission, 1);
+    Tree *tree = submission->tree = tree_new();
+    tree->packed = TRUE;
     GError *failure = NULL;
-    unpack_archive(path, scratch, &unpack_submission_limits, &failure);
+    unpack_into(tree, tree->root, path, &unpack_submission_limits, &failure);
     return settle(submission, failure, error);
 }
 
 /* They share the limits of one. */
-static gboolean open_inner_archives(Submission *submission, GError **error)
+static void open_inner_archives(Tree *tree)
 {
     g_autoptr(GPtrArray) archives = g_ptr_array_new();
-    const GPtrArray *nodes = tree_walk(submission->tree);
+    const GPtrArray *nodes = tree_walk(tree);
     for (guint i = 0; i < nodes->len; i++) {
         Node *node = nodes->pdata[i];
-        if (node->type == NODE_FILE && unpack_is_archive_name(node->name))
+        if (node->type == NODE_FILE && *node->name != '.' && unpack_is_archive_name(node->name))
             g_ptr_array_add(archives, node);
     }
-    if (archives->len > 0 && !(submission->scratch = scratch_new(error)))
-        return FALSE;
     for (guint i = 0; i < archives->len; i++) {
-        Node *node = archives->pdata[i];
         UnpackLimits limits = unpack_submission_limits;
         limits.bytes /= archives->len;
         limits.entries /= archives->len;
-        g_autofree char *path = tree_place(node);
-        g_autofree char *folder = g_strdup_printf("%s/%u", submission->scratch, i);
+        g_autofree char *path = tree_place(archives->pdata[i]);
         GError *failure = NULL;
         /* The other files may be all that is needed; if not, the student hears of this one. */
-        if (!unpack_archive(path, folder, &limits, &failure)) {
-            disk_remove(folder);
-            g_mkdir_with_parents(folder, 0700);
-            tree_note_unwalked(submission->tree, failure);
-        }
-        tree_graft(submission->tree, node, folder);
+        if (!unpack_into(tree, archives->pdata[i], path, &limits, &failure))
+            tree_note_unwalked(tree, failure);
     }
-    return TRUE;
 }
 
-Submission *submission_open_upload(const FileSet *files, GError **error)
+Submission *submission_open_upload(const FileSet *files)
 {
     Submission *submission = g_new0(Submission, 1);
     submission->uploaded = TRUE;
     submission->tree = tree_of_files(files);
     submission->tree->packed = TRUE;
-    GError *failure = NULL;
     if (files->len == 0)
-        error_set(&failure, ERROR_SUBMISSION, "No file was handed in.");
-    else
-        open_inner_archives(submission, &failure);
-    return settle(submission, failure, error);
+        error_set(&submission->unreadable, ERROR_SUBMISSION, "No file was handed in.");
+    open_inner_archives(submission->tree);
+    return submission;
 }
 
 static Submission *open_remote(const char *location, const char *revision, GError **error)

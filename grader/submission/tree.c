@@ -38,10 +38,11 @@ static void node_free(gpointer data)
     g_free(node);
 }
 
-static Tree *tree_new(void)
+Tree *tree_new(void)
 {
     Tree *tree = g_new0(Tree, 1);
     tree->root = node_new(NULL, "", NODE_FOLDER);
+    tree->spool = -1;
     return tree;
 }
 
@@ -63,6 +64,8 @@ Tree *tree_of_commit(const git_commit *commit)
 void tree_free(Tree *tree)
 {
     node_free(tree->root);
+    if (tree->spool >= 0)
+        close(tree->spool);
 
     g_clear_pointer(&tree->walked, g_ptr_array_unref);
     g_clear_error(&tree->unwalked);
@@ -85,12 +88,21 @@ char *tree_place(const Node *node)
     return g_build_filename(folder, node->name, NULL);
 }
 
-void tree_graft(Tree *tree, Node *node, const char *folder)
+void tree_make_folder(Tree *tree, Node *node)
 {
-    g_free(node->place);
-    node->place = g_strdup(folder);
-    node->type = NODE_FOLDER;
     g_clear_pointer(&tree->walked, g_ptr_array_unref);
+    g_clear_pointer(&node->children, g_ptr_array_unref);
+    node->children = g_ptr_array_new_with_free_func(node_free);
+    node->type = NODE_FOLDER;
+}
+
+Node *tree_add(Node *folder, const char *name, NodeType type)
+{
+    Node *node = node_new(folder, name, type);
+    node->spooled = TRUE;
+    if (type == NODE_FOLDER && node->depth <= LIMIT_TREE_DEPTH)
+        node->children = g_ptr_array_new_with_free_func(node_free);
+    return node;
 }
 
 static gboolean too_many_entries(GError **error)
@@ -112,7 +124,7 @@ static NodeType type_on_disk(int folder, const char *name, unsigned char known)
 }
 
 /* Git does not check the names in a tree, so a commit can hold any of these. */
-static gboolean is_usable_name(const char *name)
+gboolean tree_is_usable_name(const char *name)
 {
     return *name && strlen(name) <= NAME_MAX && !strchr(name, '/') && !g_str_equal(name, ".") &&
            !g_str_equal(name, "..") && g_ascii_strcasecmp(name, ".git") != 0;
@@ -127,7 +139,7 @@ static gboolean list_on_disk(Node *folder, GError **error)
         const struct dirent *entry = readdir(entries);
         if (!entry)
             break;
-        if (is_usable_name(entry->d_name))
+        if (tree_is_usable_name(entry->d_name))
             node_new(folder, entry->d_name,
                      type_on_disk(dirfd(entries), entry->d_name, entry->d_type));
     }
@@ -175,7 +187,7 @@ static gboolean list_in_commit(const Tree *tree, Node *folder, GError **error)
     for (gsize i = 0; i < git_tree_entrycount(entries); i++) {
         const git_tree_entry *entry = git_tree_entry_byindex(entries, i);
         const char *name = git_tree_entry_name(entry);
-        if (is_usable_name(name))
+        if (tree_is_usable_name(name))
             node_new(folder, name, type_in_commit(entry))->id = *git_tree_entry_id(entry);
     }
     return TRUE;
@@ -186,16 +198,25 @@ static int compare_nodes(gconstpointer a, gconstpointer b)
     return strcmp((*(Node *const *)a)->name, (*(Node *const *)b)->name);
 }
 
+void tree_sort(Node *folder)
+{
+    if (!folder->children)
+        return;
+    g_ptr_array_sort(folder->children, compare_nodes);
+    for (guint i = 0; i < folder->children->len; i++)
+        tree_sort(folder->children->pdata[i]);
+}
+
 Tree *tree_of_files(const FileSet *files)
 {
     Tree *tree = tree_new();
-    tree->root->children = g_ptr_array_new_with_free_func(node_free);
+    tree_make_folder(tree, tree->root);
     for (guint i = 0; i < files->len; i++) {
         const File *file = fileset_at(files, i);
         NodeType type = type_on_disk(AT_FDCWD, file->path, DT_UNKNOWN);
         node_new(tree->root, file->name, type)->place = g_strdup(file->path);
     }
-    g_ptr_array_sort(tree->root->children, compare_nodes);
+    tree_sort(tree->root);
     return tree;
 }
 
@@ -311,10 +332,24 @@ static File *read_on_disk(const Node *node, const char *path, gsize most, FileSe
     return file;
 }
 
+static File *read_spooled(const Tree *tree, const Node *node, const char *path, FileSet *set,
+                          const char *name, GError **error)
+{
+    g_autofree char *text = g_malloc(node->size + 1);
+    if (pread(tree->spool, text, node->size, node->offset) == (ssize_t)node->size)
+        return fileset_add(set, name, path, text, (gssize)node->size);
+    error_from_errno(error, "cannot read the unpacked %s", path);
+    return NULL;
+}
+
 File *tree_read(Tree *tree, const Node *node, gsize most, FileSet *set, const char *name,
                 GError **error)
 {
     g_autofree char *path = tree_path(node);
+    if (node->spooled)
+        return check_size(path, node->size, most, error)
+                   ? read_spooled(tree, node, path, set, name, error)
+                   : NULL;
     if (!tree->repository)
         return read_on_disk(node, path, most, set, name, error);
     gsize size = 0;

@@ -1,6 +1,6 @@
-/* A folder on disk or a commit, seen as one kind of tree. A folder is listed only when it is
- * entered and a file read only when it is wanted, so that work which is in its place costs the
- * same in any size of repository. No link is ever followed. */
+/* A folder on disk, a commit or an archive, seen as one kind of tree. A folder is listed only when
+ * it is entered and a file read only when it is wanted, so that work which is in its place costs
+ * the same in any size of repository. No link is ever followed. */
 #pragma once
 
 #include "base/fileset.h"
@@ -24,16 +24,21 @@ typedef struct Node {
     GPtrArray *children; /* of Node; NULL until listed */
     git_oid id;          /* in a commit */
     char *place;         /* on disk, for a root and for a node that does not lie in its parent */
+    gboolean spooled;    /* from an archive, so that its content is in the tree's spool */
+    gint64 offset;       /* there; -1 when only its size was kept */
+    guint64 size;
 } Node;
 
 typedef struct {
     Node *root;
     git_repository *repository; /* borrowed; NULL on disk */
     gboolean packed;            /* so that a single folder at the top is only wrapping */
+    int spool;                  /* a file with no name, or -1 */
     GPtrArray *walked;
     GError *unwalked; /* why tree_walk left something out, or NULL */
 } Tree;
 
+Tree *tree_new(void);
 Tree *tree_of_folder(const char *folder);
 /* The files are at the root under their names, and lie at their paths. */
 Tree *tree_of_files(const FileSet *files);
@@ -48,8 +53,13 @@ char *tree_path(const Node *node);
 
 /* New: where a node lies on disk. */
 char *tree_place(const Node *node);
-/* Puts a folder on disk in the place of a file. Arrays from tree_walk are gone after it. */
-void tree_graft(Tree *tree, Node *node, const char *folder);
+
+/* For filling a tree from an archive. A node becomes an empty folder, which ends the life of
+ * tree_walk's array; it gets children with usable names; and all below it is sorted. */
+void tree_make_folder(Tree *tree, Node *node);
+gboolean tree_is_usable_name(const char *name);
+Node *tree_add(Node *folder, const char *name, NodeType type);
+void tree_sort(Node *folder);
 
 /* The node at exactly `path` under `folder`, or the link or submodule that stands in its way; else
  * NULL. */

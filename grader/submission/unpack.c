@@ -1,5 +1,6 @@
-/* libarchive reads; the files are written here, so that an archive decides only names and bytes,
- * and never a mode, an owner or where a link leads. */
+/* An archive's names become nodes of a tree, and its bytes go one after another into the tree's
+ * spool. No file is made for an entry, which is what unpacking mostly costs, and so no name or link
+ * in an archive can reach the disk. */
 #include "submission/unpack.h"
 
 #include <archive.h>
@@ -7,10 +8,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
-#include <sys/stat.h>
 
 #include "base/disk.h"
 #include "base/text.h"
+#include "submission/export.h"
 #include "submission/limits.h"
 
 const UnpackLimits unpack_submission_limits = {LIMIT_ARCHIVE_BYTES, LIMIT_TREE_ENTRIES,
@@ -18,7 +19,10 @@ const UnpackLimits unpack_submission_limits = {LIMIT_ARCHIVE_BYTES, LIMIT_TREE_E
 
 typedef struct {
     struct archive *archive;
-    const char *name, *folder;
+    const char *name;
+    Tree *tree;
+    Node *top;
+    GHashTable *nodes; /* by their parent and name */
     const UnpackLimits *limits;
     guint64 bytes;
     guint entries;
@@ -72,10 +76,10 @@ static gboolean count_bytes(Unpacking *job, guint64 size, GError **error)
                      "The archive %s unpacks to more than the limit of %s.", job->name, limit);
 }
 
-static gboolean count_entries(Unpacking *job, guint count, GError **error)
+/* Folders count too, which an archive need not list. */
+static gboolean count_entry(Unpacking *job, GError **error)
 {
-    job->entries += count;
-    if (job->entries <= job->limits->entries)
+    if (MAX(++job->entries, g_hash_table_size(job->nodes)) <= job->limits->entries)
         return TRUE;
     g_autofree char *limit = text_count(job->limits->entries);
     return error_set(error, ERROR_SUBMISSION,
@@ -83,79 +87,68 @@ static gboolean count_entries(Unpacking *job, guint count, GError **error)
                      limit);
 }
 
-/* Where an entry goes; NULL for one that is not wanted or would lie outside. Some Windows programs
- * write backslashes. */
-static char *destination(const Unpacking *job, const char *name)
+static Node *child(Unpacking *job, Node *folder, const char *name, NodeType type)
 {
-    g_auto(GStrv) steps = g_strsplit_set(name ?: "", "/\\", LIMIT_TREE_DEPTH + 3);
-    guint count = g_strv_length(steps);
-    if (count == 0 || count > LIMIT_TREE_DEPTH + 2 || !*steps[count - 1])
-        return NULL;
-    for (GStrv step = steps; *step; step++)
-        if (g_str_equal(*step, "..") || g_str_equal(*step, ".git") ||
-            g_str_equal(*step, "__MACOSX"))
+    g_autofree char *key = g_strdup_printf("%p/%s", (void *)folder, name);
+    Node *node = g_hash_table_lookup(job->nodes, key);
+    if (!node) {
+        node = tree_add(folder, name, type);
+        g_hash_table_insert(job->nodes, g_steal_pointer(&key), node);
+    }
+    return (node->type == NODE_FOLDER) == (type == NODE_FOLDER) ? node : NULL;
+}
+
+/* NULL for an entry that is not wanted, leads outside, or is both a file and a folder. A new node
+ * is a link until it has content. Some Windows programs write backslashes. */
+static Node *node_for(Unpacking *job, const char *path)
+{
+    g_auto(GStrv) steps = g_strsplit_set(path ?: "", "/\\", 4 * LIMIT_TREE_DEPTH);
+    Node *node = job->top;
+    for (GStrv step = steps; node && *step; step++) {
+        if (!**step || g_str_equal(*step, "."))
+            continue;
+        if (!tree_is_usable_name(*step) || g_str_equal(*step, "__MACOSX") ||
+            node->depth > LIMIT_TREE_DEPTH)
             return NULL;
-    g_autofree char *relative = g_strjoinv("/", steps);
-    return g_build_filename(job->folder, relative, NULL);
+        node = child(job, node, *step, step[1] ? NODE_FOLDER : NODE_LINK);
+    }
+    return node && node->type != NODE_FOLDER ? node : NULL;
 }
 
-/* A name that this disk cannot hold, or that another entry has taken, costs only that entry. */
-static gboolean tolerate_name(const char *path, GError **error)
+static gboolean spool_content(Unpacking *job, Node *node, GError **error)
 {
-    return errno == ENOTDIR || errno == EISDIR || errno == EEXIST || errno == ELOOP ||
-           errno == ENAMETOOLONG || errno == EILSEQ || errno == ENOENT || errno == EPERM ||
-           error_from_errno(error, "cannot write %s", path);
-}
-
-static gboolean write_file(Unpacking *job, struct archive_entry *entry, const char *path,
-                           GError **error)
-{
-    g_auto(Descriptor) file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0)
-        return tolerate_name(path, error);
-    guint64 declared = archive_entry_size(entry);
-    if (declared > job->limits->file_bytes &&
-        !(job->limits->keeps_archives && unpack_is_archive_name(path)))
-        return count_bytes(job, declared, error) &&
-               (ftruncate(file, (off_t)declared) == 0 || tolerate_name(path, error));
+    node->offset = lseek(job->tree->spool, 0, SEEK_CUR);
+    node->size = 0;
     char chunk[65536];
     for (la_ssize_t size; (size = archive_read_data(job->archive, chunk, sizeof chunk)) != 0;) {
         if (size < 0)
             return refuse_damaged(job, error);
         if (!count_bytes(job, size, error))
             return FALSE;
-        if (!disk_write_descriptor(file, chunk, size))
-            return error_from_errno(error, "cannot write %s", path);
+        if (!disk_write_descriptor(job->tree->spool, chunk, size))
+            return error_from_errno(error, "cannot unpack %s into %s", job->name, g_get_tmp_dir());
+        node->size += size;
     }
     return TRUE;
 }
 
-/* Counts the folders that it makes, which an archive need not list. */
-static gboolean make_parents(Unpacking *job, const char *path, GError **error)
-{
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (access(parent, F_OK) == 0 || errno != ENOENT)
-        return TRUE;
-    return count_entries(job, 1, error) && make_parents(job, parent, error) &&
-           (mkdir(parent, 0777) == 0 || tolerate_name(parent, error));
-}
-
+/* As with tar, the last entry of a name counts. */
 static gboolean unpack_entry(Unpacking *job, struct archive_entry *entry, GError **error)
 {
-    g_autofree char *path = destination(job, archive_entry_pathname(entry));
-    if (!count_entries(job, 1, error))
+    mode_t type = archive_entry_filetype(entry);
+    Node *node = type == AE_IFDIR ? NULL : node_for(job, archive_entry_pathname(entry));
+    const Node *twin = node ? node_for(job, archive_entry_hardlink(entry)) : NULL;
+    if (!count_entry(job, error))
         return FALSE;
-    if (!path || archive_entry_filetype(entry) == AE_IFDIR)
+    if (!node)
         return count_bytes(job, archive_entry_size(entry), error);
-    if (!make_parents(job, path, error))
-        return FALSE;
-    unlink(path); /* As with tar, the last entry of a name counts. */
-    g_autofree char *twin = destination(job, archive_entry_hardlink(entry));
-    if (!twin && archive_entry_filetype(entry) == AE_IFREG)
-        return write_file(job, entry, path, error);
-    g_autofree char *itself = g_path_get_basename(path);
-    return count_bytes(job, archive_entry_size(entry), error) &&
-           ((twin ? link(twin, path) : symlink(itself, path)) == 0 || tolerate_name(path, error));
+    node->type = twin ? twin->type : type == AE_IFREG ? NODE_FILE : NODE_LINK;
+    node->size = twin ? twin->size : (guint64)archive_entry_size(entry);
+    node->offset = twin ? twin->offset : -1;
+    gboolean wanted = node->size <= job->limits->file_bytes ||
+                      (job->limits->keeps_archives && unpack_is_archive_name(node->name));
+    return !twin && node->type == NODE_FILE && wanted ? spool_content(job, node, error)
+                                                      : count_bytes(job, node->size, error);
 }
 
 static gboolean unpack_entries(Unpacking *job, int descriptor, GError **error)
@@ -183,22 +176,43 @@ static gboolean unpack_entries(Unpacking *job, int descriptor, GError **error)
     return TRUE;
 }
 
-gboolean unpack_archive(const char *path, const char *folder, const UnpackLimits *limits,
-                        GError **error)
+static gboolean open_spool(Tree *tree, GError **error)
 {
+    g_autofree char *name = g_build_filename(g_get_tmp_dir(), "stackgrade-XXXXXX", NULL);
+    tree->spool = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600);
+    return (tree->spool >= 0 && unlink(name) == 0) ||
+           error_from_errno(error, "cannot make a file in %s", g_get_tmp_dir());
+}
+
+gboolean unpack_into(Tree *tree, Node *node, const char *path, const UnpackLimits *limits,
+                     GError **error)
+{
+    tree_make_folder(tree, node);
     g_auto(Descriptor) descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return error_from_errno(error, "cannot read %s", path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return error_from_errno(error, "cannot make the folder %s", folder);
+    if (tree->spool < 0 && !open_spool(tree, error))
+        return FALSE;
     /* libarchive gives names in the locale's encoding, and drops those that it cannot hold. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t before = uselocale(utf8);
-    g_autofree char *name = g_path_get_basename(path);
-    Unpacking job = {archive_read_new(), name, folder, limits};
+    g_autofree char *name = node->parent ? g_strdup(node->name) : g_path_get_basename(path);
+    g_autoptr(GHashTable) nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Unpacking job = {archive_read_new(), name, tree, node, nodes, limits};
     gboolean unpacked = unpack_entries(&job, descriptor, error);
     archive_read_free(job.archive);
     uselocale(before);
     g_clear_pointer(&utf8, freelocale);
+    if (!unpacked)
+        tree_make_folder(tree, node);
+    tree_sort(node);
     return unpacked;
+}
+
+gboolean unpack_archive(const char *path, const char *folder, const UnpackLimits *limits,
+                        GError **error)
+{
+    g_autoptr(Tree) tree = tree_new();
+    return unpack_into(tree, tree->root, path, limits, error) &&
+           export_tree(tree, folder, limits->entries, error);
 }

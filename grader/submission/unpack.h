@@ -1,12 +1,12 @@
-/* Unpacks zip, tar, 7z and rar archives that nobody has vouched for. */
+/* Reads zip, tar, 7z and rar archives that nobody has vouched for. */
 #pragma once
 
-#include "base/error.h"
+#include "submission/tree.h"
 
 typedef struct {
     guint64 bytes; /* of all files together */
     guint entries;
-    guint64 file_bytes;      /* a larger file keeps its size, but is left as a hole */
+    guint64 file_bytes;      /* a larger file keeps only its size */
     gboolean keeps_archives; /* whole, whatever their size */
 } UnpackLimits;
 
@@ -17,7 +17,11 @@ gboolean unpack_is_archive_name(const char *name);
 /* New: the name without .zip, .tar.gz and the like. */
 char *unpack_stem(const char *name);
 
-/* Writes only under `folder`, which it makes. A link becomes one that leads nowhere. An archive
- * that is damaged, locked or past a limit is an ERROR_SUBMISSION; an ERROR_INPUT is no archive. */
+/* Makes a file of `tree` the folder of what the archive at `path` holds; on failure, an empty one.
+ * An archive that is damaged, locked or past a limit is an ERROR_SUBMISSION; an ERROR_INPUT is no
+ * archive. */
+gboolean unpack_into(Tree *tree, Node *node, const char *path, const UnpackLimits *limits,
+                     GError **error);
+/* The same onto the disk, as export_tree writes. */
 gboolean unpack_archive(const char *path, const char *folder, const UnpackLimits *limits,
                         GError **error);

@@ -1,6 +1,6 @@
 #include "submission/workspace.h"
 
-#include "submission/fetch.h"
+#include "submission/export.h"
 #include "submission/limits.h"
 #include "submission/location.h"
 #include "submission/opened.h"
@@ -101,32 +101,6 @@ gboolean workspace_create(const char *folder, const char *message, GError **erro
            repository_fail(error, "cannot make a repository in %s", folder);
 }
 
-typedef struct {
-    Tree *tree;
-    const char *folder;
-    guint entries;
-    gsize bytes_left;
-} Copy;
-
-static gboolean copy_node(Copy *copy, Node *node, GError **error)
-{
-    if (++copy->entries > LIMIT_TREE_ENTRIES)
-        return error_set(error, ERROR_INPUT, "it holds more than %d files", LIMIT_TREE_ENTRIES);
-    if (node->type == NODE_FILE) {
-        g_autoptr(FileSet) set = fileset_new();
-        g_autofree char *path = tree_path(node);
-        const File *file = tree_read(copy->tree, node, copy->bytes_left, set, path, error);
-        copy->bytes_left -= file ? file->size : 0;
-        return file && disk_write_all(copy->folder, set, error);
-    }
-    if (node->type != NODE_FOLDER)
-        return TRUE;
-    gboolean copied = tree_list(copy->tree, node, error);
-    for (guint i = 0; copied && i < node->children->len; i++)
-        copied = copy_node(copy, node->children->pdata[i], error);
-    return copied;
-}
-
 static gboolean download(const char *location, const char *folder, GError **error)
 {
     g_autofree char *path = location_path(location);
@@ -139,8 +113,7 @@ static gboolean download(const char *location, const char *folder, GError **erro
         return FALSE;
     if (source->unreadable)
         return error_set(error, ERROR_INPUT, "%s", source->unreadable->message);
-    Copy copy = {source->tree, folder, .bytes_left = LIMIT_ARCHIVE_BYTES};
-    return copy_node(&copy, source->tree->root, error);
+    return export_tree(source->tree, folder, LIMIT_TREE_ENTRIES, error);
 }
 
 gboolean workspace_download(const char *location, const char *folder, GError **error)

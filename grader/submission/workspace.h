@@ -18,5 +18,5 @@ WorkState workspace_state(const Submission *submission, const File *file);
 gboolean workspace_create(const char *folder, const char *message, GError **error);
 
 /* Writes the ordinary files of a git URL's default branch, or of an archive, under `folder`, which
- * it makes. Links are left out. An archive's single top folder stays. */
+ * it makes. Links lead nowhere. An archive's single top folder stays. */
 gboolean workspace_download(const char *location, const char *folder, GError **error);

@@ -164,6 +164,9 @@ START_TEST(the_commit_and_its_date_are_recorded)
     ck_assert_str_eq(submission_commit(work), commit);
     ck_assert_int_eq(submission_commit_time(work), 1700000000);
     ck_assert_int_eq(submission_is_working_folder(work), !_i);
+    write_file("w/unrelated/licz.c", "never committed");
+    g_autoptr(Submission) inner = submission_open("w/unrelated", NULL, NULL);
+    ck_assert_ptr_null(submission_commit(inner));
 }
 END_TEST
 
