@@ -80,7 +80,7 @@ const replay = JSON.parse(byId("replay").textContent ?? "");
 const steps = unpack(replay.steps);
 const last = steps.length - 1;
 const output = replay.steps.map(([, , , printed]) => printed).join("");
-const hardware = steps.some((step) => step.registers.length > 0);
+const hardware = steps[0].registers[0]?.[0] === "PC" && steps[0].registers.some(([name]) => name === "SP");
 const deepest = steps.reduce((best, step, i) => step.depth > steps[best].depth ? i : best, 0);
 const usedRegisters = new Set(steps.flatMap((step) =>
   step.registers.filter(([, , changed]) => changed).map(([name]) => name)));
@@ -371,12 +371,12 @@ function openAtAddress() {
 
 function start() {
   document.body.classList.add(hardware ? "hardware" : "grows-up");
-  document.body.classList.toggle("silent", !output);
   byId("title").textContent = replay.title;
   byId("fault").textContent = replay.fault;
   byId("to-fault").hidden = byId("fault-mark").hidden = !replay.fault;
   byId("source-panel").hidden = !replay.sources.length;
-  byId("register-panel").hidden = !hardware;
+  byId("register-panel").hidden = !steps.some((step) => step.registers.length);
+  byId("register-heading").textContent = hardware ? "Registers" : "Globals";
   byId("output-panel").hidden = !output;
   for (const button of document.querySelectorAll("button")) {
     const action = actions[button.dataset.action ?? ""];

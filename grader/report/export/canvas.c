@@ -24,7 +24,7 @@ gboolean export_canvas(const Export *export, GError **error G_GNUC_UNUSED)
         row_add_text(out, student->name ? student->name : student->id);
         row_add_text(out, student->lms_id);
         row_add_text(out, student->sis_id);
-        row_add_text(out, student->id);
+        row_add_text(out, student->sis_login ? student->sis_login : student->id);
         row_add_text(out, student->section);
         lms_add_grades(export, student, EXCUSED);
         row_end(out);

@@ -48,9 +48,11 @@ static json_t *student_to_json(const ClassGrades *grades, const StudentGrades *s
 {
     json_t *object = grade_to_json("student", student->id, &student->total);
     const char *const details[][2] = {
-        {"status", student->status},   {"name", student->name},       {"email", student->email},
-        {"section", student->section}, {"team", student->team},       {"lms_id", student->lms_id},
-        {"sis_id", student->sis_id},   {"problem", student->problem},
+        {"status", student->status},   {"name", student->name},
+        {"email", student->email},     {"section", student->section},
+        {"team", student->team},       {"lms_id", student->lms_id},
+        {"sis_id", student->sis_id},   {"sis_login", student->sis_login},
+        {"problem", student->problem},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(details); i++)
         json_set_text(object, details[i][0], details[i][1]);
