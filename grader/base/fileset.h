@@ -21,6 +21,11 @@ File *fileset_add_copy(FileSet *set, const File *file);
 /* NULL when no file has that name. */
 const File *fileset_find(const FileSet *set, const char *name);
 
+static inline gboolean file_is_c_source(const File *file)
+{
+    return g_str_has_suffix(file->name, ".c") || g_str_has_suffix(file->name, ".C");
+}
+
 static inline const File *fileset_at(const FileSet *set, guint index)
 {
     return set->pdata[index];

@@ -274,7 +274,9 @@ static void parse_statement(Parser *parser, gboolean in_block)
         return;
     const Token *opener = past_labels(first + 1);
     const Token *closer =
-        first->type == TOKEN_WORD && token_is(opener, "(") ? find(opener + 1, "") : NULL;
+        first->type == TOKEN_WORD && !token_is(first, "return") && token_is(opener, "(")
+            ? find(opener + 1, "")
+            : NULL;
     gboolean keyword = token_is(first, "if") || token_is(first, "while") ||
                        token_is(first, "for") || token_is(first, "switch");
     gboolean too_deep = ++parser->nesting > MOST_NESTING;

@@ -58,6 +58,23 @@ static gboolean add_probe(GPtrArray *objects, GError **error)
     return add_object(objects, &job, TRUE, error);
 }
 
+/* Each of the teacher's sources is compiled out of the sight of the others. */
+static gboolean add_teacher_file(GPtrArray *objects, CompileJob job, const FileSet *teacher,
+                                 const File *source, GError **error)
+{
+    if (!file_is_c_source(source))
+        return TRUE;
+    g_autoptr(FileSet) view = fileset_new();
+    for (guint i = 0; i < job.view->len; i++)
+        fileset_add_copy(view, fileset_at(job.view, i));
+    for (guint i = 0; i < teacher->len; i++) {
+        const File *file = fileset_at(teacher, i);
+        if ((file == source || !file_is_c_source(file)) && !fileset_find(view, file->name))
+            fileset_add_copy(view, file);
+    }
+    return add_object(objects, &(CompileJob){view, source->name, job.flags}, FALSE, error);
+}
+
 /* NULL with an ERROR_SUBMISSION where it does not build. `traced` replaces files of the view. */
 static Program *build(const RecordJob *job, const FileSet *traced, GError **error)
 {
@@ -76,8 +93,8 @@ static Program *build(const RecordJob *job, const FileSet *traced, GError **erro
     for (const char *const *name = job->units; (unit.source = *name); name++)
         if (!add_object(student, &unit, FALSE, error))
             return NULL;
-    for (const char *const *name = job->support; name && (unit.source = *name); name++)
-        if (!add_object(teacher, &unit, FALSE, error))
+    for (guint i = 0; job->teacher && i < job->teacher->len; i++)
+        if (!add_teacher_file(teacher, unit, job->teacher, fileset_at(job->teacher, i), error))
             return NULL;
     Program *program = NULL;
     g_autofree char *messages = NULL;
@@ -97,8 +114,10 @@ static Program *build_with_or_without_marks(const RecordJob *job, GError **error
         g_clear_error(&failure);
         program = build(job, job->sources, &failure);
     }
+    gboolean quotes_teacher = !program && job->teacher && error_code(failure) == ERROR_SUBMISSION;
     if (!program)
-        error_set(error, ERROR_HOST, "cannot build the program for tracing: %s", failure->message);
+        error_set(error, ERROR_HOST, "cannot build the program for tracing%s%s",
+                  quotes_teacher ? "" : ": ", quotes_teacher ? "" : failure->message);
     return program;
 }
 

@@ -4,12 +4,12 @@
 #include "callstack/recording.h"
 #include "native/run.h"
 
-/* Everything is borrowed. Lists end with NULL; the last three may be NULL. */
+/* Everything is borrowed. Lists end with NULL; `teacher`, `flags` and `exports` may be NULL. */
 typedef struct {
-    const FileSet *view;        /* all that the compiler sees */
-    const FileSet *sources;     /* those of them whose functions are traced */
-    const char *const *units;   /* the names of the traced files to compile */
-    const char *const *support; /* and of the teacher's */
+    const FileSet *view;      /* all that the compiler sees for the traced files */
+    const FileSet *sources;   /* those of them whose functions are traced */
+    const char *const *units; /* the names of the traced files to compile */
+    const FileSet *teacher;   /* sources to link with, and headers; the traced files see none */
     const char *const *flags;
     const char *const *exports; /* as in a LinkJob */
     RunRequest request;

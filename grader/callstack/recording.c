@@ -104,14 +104,22 @@ static Event *last_event(const Recording *recording, EventType type)
     return event && event->type == type ? event : NULL;
 }
 
+static gboolean ends_line(const GString *text)
+{
+    return text->len > 0 && text->str[text->len - 1] == '\n';
+}
+
 static void read_output(Recording *recording, const Open *top, const LogEntry *entry,
                         const guint8 *data, gsize log_end)
 {
-    if (!last_event(recording, EVENT_OUTPUT) ||
-        last_event(recording, EVENT_OUTPUT)->call != (top ? top->call : NULL))
+    const Event *open = last_event(recording, EVENT_OUTPUT);
+    gboolean is_report = entry->number != 0;
+    /* A driver has no marks, so its line ends are what parts one step from the next. */
+    if (!open || open->is_report != is_report || (!open->mark && ends_line(recording->output)))
         add_event(recording, EVENT_OUTPUT, top, log_end, 0);
     g_string_append_len(recording->output, (const char *)data, entry->size);
     last_event(recording, EVENT_OUTPUT)->output_end = recording->output->len;
+    last_event(recording, EVENT_OUTPUT)->is_report = is_report;
 }
 
 static void read_events(Recording *recording)
@@ -286,6 +294,16 @@ Span recording_span_at(const Recording *recording, guint64 address)
         within_variable(span, recording->debug->globals, address - memory_base(recording->memory));
     const Call *call = find_frame(recording, address);
     return call ? within_variable(span, call->function->variables, address - call->pointer) : span;
+}
+
+guint recording_last_traced(const Recording *recording, guint index)
+{
+    for (guint i = index + 1; i-- > 0;) {
+        const Call *call = recording_event(recording, i)->call;
+        if (call && call->function->file)
+            return i;
+    }
+    return index;
 }
 
 Spot call_return_spot(const Call *call)

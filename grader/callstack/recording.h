@@ -35,6 +35,7 @@ typedef struct {
     gsize output_start, output_end;
     gsize log_end;
     guint32 place;
+    gboolean is_report; /* output that a driver sent on its own channel */
 } Event;
 
 /* Owns its members. */
@@ -70,6 +71,8 @@ static inline const Event *recording_event(const Recording *recording, guint ind
     return &g_array_index(recording->events, Event, index);
 }
 
+/* The last event up to `index` that is in traced code; else `index`. */
+guint recording_last_traced(const Recording *recording, guint index);
 /* Makes that event the present one. */
 void recording_seek(Recording *recording, guint index);
 /* New arrays of Binding: what is in scope in a call on the stack, and the traced globals. */

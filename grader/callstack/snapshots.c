@@ -210,6 +210,14 @@ static void add_opening(Builder *builder, guint from)
                         NULL, 0);
 }
 
+static void add_focus(Builder *builder, const Event *event)
+{
+    const Mark *mark = event->type == EVENT_CALL ? event->call->site : event->mark;
+    add_snapshot(builder, "The stack at this point", mark ? mark->file : NULL,
+                 mark ? mark->own.line : 0, builder->recording->stack->len,
+                 event->type == EVENT_RETURN);
+}
+
 /* Shows events up to `to`. `fault` may be NULL. */
 static Replay *build(Recording *recording, const char *title, guint to, guint focus,
                      const char *fault)
@@ -226,8 +234,7 @@ static Replay *build(Recording *recording, const char *title, guint to, guint fo
     for (guint i = from; i < end; i++) {
         add_event(&builder, i, i == from);
         if (fault && i == focus) {
-            add_at_mark(&builder, "Here", recording_event(recording, i)->mark,
-                        recording->stack->len);
+            add_focus(&builder, recording_event(recording, i));
             replay_set_fault(builder.replay, fault);
         }
     }
@@ -253,7 +260,7 @@ Replay *snapshots_with_fault(Recording *recording, const char *title, guint focu
     return build(recording, title, recording->events->len, focus, fault);
 }
 
-/* The last event on the outcome's line among the first `count`; else the last of them. */
+/* The last event on the outcome's line among the first `count`; else the last in traced code. */
 static guint find_failure(const Recording *recording, const TestResult *outcome, guint count)
 {
     for (guint i = count; i-- > 0;) {
@@ -262,7 +269,7 @@ static guint find_failure(const Recording *recording, const TestResult *outcome,
             mark->first->line <= outcome->line && outcome->line <= mark->last->line)
             return i;
     }
-    return MAX(count, 1) - 1;
+    return count > 0 ? recording_last_traced(recording, count - 1) : 0;
 }
 
 Replay *snapshots_of_outcome(Recording *recording, const char *title, const TestResult *outcome)

@@ -42,7 +42,8 @@ static gboolean build(const RecordJob *job, Program **program, TestResult *outco
     return TRUE;
 }
 
-static gboolean run_plainly(const RecordJob *job, TestResult *outcome, GError **error)
+static gboolean run_plainly(const RecordJob *job, TestResult *outcome, GString *output,
+                            GError **error)
 {
     g_autoptr(Program) program = NULL;
     if (!build(job, &program, outcome, error))
@@ -52,6 +53,7 @@ static gboolean run_plainly(const RecordJob *job, TestResult *outcome, GError **
     g_autoptr(Run) run = run_program(program, &job->request, error);
     if (!run)
         return FALSE;
+    g_string_append_len(output, run->output->str, (gssize)run->output->len);
     if (run_ended_normally(run)) {
         test_result_pass(outcome);
         return TRUE;
@@ -61,31 +63,26 @@ static gboolean run_plainly(const RecordJob *job, TestResult *outcome, GError **
 }
 
 /* Leaves *capture NULL after a build error. */
-static gboolean run_and_capture(const RecordJob *job, TestResult *outcome, GBytes **capture,
-                                GError **error)
+static gboolean run_and_record(const RecordJob *job, Trace *trace, GBytes **capture, GError **error)
 {
-    if (!run_plainly(job, outcome, error))
+    g_autoptr(GString) output = g_string_new(NULL);
+    if (!run_plainly(job, trace->outcome, output, error))
         return FALSE;
-    if (outcome->verdict == VERDICT_BUILD_ERROR)
+    if (trace->outcome->verdict == VERDICT_BUILD_ERROR)
         return TRUE;
     RecordJob recorded = *job;
-    recorded.needs_end = trace_needs_end(outcome);
+    recorded.needs_end = trace_needs_end(trace->outcome);
     *capture = recorder_capture(&recorded, error);
-    return *capture != NULL;
-}
-
-static gboolean read_capture(const RecordJob *job, GBytes *capture, Trace *trace, GError **error)
-{
-    trace->recording = capture ? recorder_read(job->sources, capture, error) : NULL;
-    return !capture || trace->recording;
+    trace->recording = *capture ? recorder_read(job->sources, *capture, error) : NULL;
+    trace->is_unsteady = trace->recording && !g_string_equal(output, trace->recording->output);
+    return trace->recording != NULL;
 }
 
 gboolean trace_run(const RecordJob *job, Trace *trace, GError **error)
 {
     g_autoptr(GBytes) capture = NULL;
     trace->outcome = test_result_new("trace", 0, FALSE);
-    return run_and_capture(job, trace->outcome, &capture, error) &&
-           read_capture(job, capture, trace, error);
+    return run_and_record(job, trace, &capture, error);
 }
 
 static char *key_of(const RecordJob *job, GError **error)
@@ -107,11 +104,14 @@ gboolean trace_run_cached(const RecordJob *job, Trace *trace, GError **error)
     g_auto(Descriptor) lock = capture ? -1 : cache_lock(key);
     if (lock >= 0)
         capture = cache_get(key);
-    if (capture)
+    if (capture) {
         test_result_pass(trace->outcome);
-    else if (!run_and_capture(job, trace->outcome, &capture, error))
+        trace->recording = recorder_read(job->sources, capture, error);
+        return trace->recording != NULL;
+    }
+    if (!run_and_record(job, trace, &capture, error))
         return FALSE;
-    else if (trace->outcome->verdict == VERDICT_PASSED)
+    if (trace->outcome->verdict == VERDICT_PASSED && !trace->is_unsteady)
         cache_put(key, capture);
-    return read_capture(job, capture, trace, error);
+    return TRUE;
 }

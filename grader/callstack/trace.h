@@ -9,6 +9,7 @@
 typedef struct {
     TestResult *outcome;  /* passed where the program ended by itself, whatever its status */
     Recording *recording; /* NULL after a build error */
+    gboolean is_unsteady; /* the two runs printed different things */
 } Trace;
 
 void trace_clear(Trace *trace);
@@ -16,7 +17,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trace, trace_clear)
 
 /* Both compile the job's units alone. FALSE is a fault of the grader's. */
 gboolean trace_run(const RecordJob *job, Trace *trace, GError **error);
-/* For a teacher's program: one that passes is recorded once for each content. */
+/* For a teacher's program: one that passes, and is steady, is recorded once for each content. */
 gboolean trace_run_cached(const RecordJob *job, Trace *trace, GError **error);
 
 /* Whether the recording must keep the end of a long run to show this outcome. */

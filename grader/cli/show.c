@@ -16,7 +16,8 @@ static gboolean add_exercise(Terminal *out, Exercise *exercise, const char *stud
     return statement != NULL;
 }
 
-/* Each practice sheet gets a folder of its own, so that no earlier answers are lost. */
+/* Each practice sheet gets a folder of its own, so that no earlier answers are lost.
+ * `check` takes that folder as a submission, and git leaves it out of the real one. */
 static gboolean add_practice(Terminal *out, Exercise *exercise, const Invocation *invocation,
                              GError **error)
 {
@@ -31,11 +32,16 @@ static gboolean add_practice(Terminal *out, Exercise *exercise, const Invocation
     }
     const File *sheet = fileset_at(files, 0);
     g_autofree char *path = g_build_filename(folder, sheet->path, NULL);
-    g_autofree char *course = invocation->course ? g_shell_quote(invocation->course) : NULL;
+    g_autofree char *ignored = g_build_filename(folder, ".gitignore", NULL);
+    g_autofree char *root = g_canonicalize_filename(folder, NULL);
+    const char *course = invocation->course && strchr(invocation->course, ':')
+                             ? invocation->course
+                             : exercise->course->root;
     terminal_add(out, STYLE_GOOD, "\nAnswer this practice variant in %s, then run:\n", path);
-    terminal_add(out, STYLE_BOLD, "  stackgrade check %s -e %s%s%s\n", folder, exercise->id,
-                 course ? " --course " : "", course ? course : "");
-    return disk_write(path, sheet->text, (gssize)sheet->size, error);
+    terminal_add(out, STYLE_BOLD, "  stackgrade check %s -e %s\n", folder, exercise->id);
+    return disk_write(path, sheet->text, (gssize)sheet->size, error) &&
+           disk_write(ignored, "*\n", -1, error) &&
+           enrolment_save(root, course, invocation->student, error);
 }
 
 static int run(const Invocation *given, GError **error)

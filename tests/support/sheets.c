@@ -21,8 +21,3 @@ json_t *check_sheet(const char *answers, const char *options)
 {
     return check_sheet_in("course", "x", answers, options);
 }
-
-const char *answered(const char *answer, const char *member)
-{
-    return text_at(check_sheet(format("q = %s\n", answer), ""), format("tests.0.%s", member));
-}

@@ -10,5 +10,3 @@ json_t *check_sheet(const char *answers, const char *options);
 /* The same with a course other than course/. */
 json_t *check_sheet_in(const char *course, const char *id, const char *answers,
                        const char *options);
-/* A member of the first question's row when `answer` is given to it; the question is named q. */
-const char *answered(const char *answer, const char *member);

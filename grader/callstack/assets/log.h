@@ -45,7 +45,7 @@ typedef enum {
     LOG_MARK,   /* address: the frame pointer; number: the mark; place: where its code is */
     LOG_LEAVE,  /* address: the frame pointer */
     LOG_RESULT, /* the Registers with which the function just left returned */
-    LOG_OUTPUT, /* the bytes */
+    LOG_OUTPUT, /* the bytes; number: 1 for a driver's report */
     LOG_FULL,   /* nothing but ticks follows */
     LOG_TICK,   /* number: events so far */
 } LogType;

@@ -43,7 +43,7 @@ static Activation frames[LOG_MOST_DEPTH];
 static size_t block_count, depth, shadow_used, logged;
 static uintptr_t stack_end;
 static uint64_t events, compared;
-static bool logging, full;
+static bool logging, full, reporting;
 static unsigned char shadows[SHADOW_BYTES], buffer[1 << 16];
 static size_t buffered;
 
@@ -266,10 +266,16 @@ static ssize_t log_output(void *cookie __attribute__((unused)), const char *text
     if (logging && logged + size > LOG_MOST_BYTES)
         stop_logging();
     if (logging) {
-        add((LogEntry){LOG_OUTPUT, size}, text);
+        add((LogEntry){LOG_OUTPUT, size, 0, reporting}, text);
         flush();
     }
     return (ssize_t)size;
+}
+
+/* Weak, so that a program may have a function of its own by this name. */
+__attribute__((weak)) ssize_t write(int descriptor, const void *data, size_t size)
+{
+    return descriptor == STDOUT_FILENO ? log_output(NULL, data, size) : syscall(SYS_write, descriptor, data, size);
 }
 
 /* The log has taken the drivers' channel, so what they report is shown as output. */
@@ -277,7 +283,9 @@ void stackgrade_report(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    (void)vprintf(format, arguments);
+    reporting = true;
+    (void)vfprintf(stdout, format, arguments);
+    reporting = false;
     va_end(arguments);
 }
 

@@ -29,19 +29,11 @@ static gboolean prepare(Exercise *exercise, GError **error)
     return subject_admit(exercise->course, NULL, error) && key_prepare(exercise->data, error);
 }
 
-static void outline_test(const CExercise *c, const CTest *test, ExerciseResult *result)
-{
-    if (mode_of(test)->outline)
-        mode_of(test)->outline(test, key_of_test(c, test), result);
-    else
-        exercise_result_add(result, test->row.name, test->row.points, test->row.hidden);
-}
-
 static void outline(const Exercise *exercise, ExerciseResult *result)
 {
     const CExercise *c = exercise->data;
     for (guint i = 0; i < c->tests->len; i++)
-        outline_test(c, c->tests->pdata[i], result);
+        mode_outline(c->tests->pdata[i], key_of_test(c, c->tests->pdata[i]), result);
 }
 
 static Span *find_spans(const CExercise *c)
@@ -50,7 +42,7 @@ static Span *find_spans(const CExercise *c)
     g_autoptr(ExerciseResult) counted = exercise_result_new("", "");
     for (guint i = 0; i < c->tests->len; i++) {
         spans[i].first = counted->tests->len;
-        outline_test(c, c->tests->pdata[i], counted);
+        mode_outline(c->tests->pdata[i], key_of_test(c, c->tests->pdata[i]), counted);
         spans[i].end = counted->tests->len;
     }
     return spans;
@@ -174,4 +166,5 @@ const Kind c_kind = {
     .grade = grade,
     .fingerprint = c_fingerprint,
     .record = record,
+    .replay = c_replay,
 };

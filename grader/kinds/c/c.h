@@ -7,3 +7,6 @@ extern const Kind c_kind;
 /* The `fingerprint` of any kind whose results depend on the compiler. */
 gboolean c_fingerprint(const Exercise *exercise, const Attempt *attempt, Digest *digest,
                        GError **error);
+/* Its `replay`. */
+Replay *c_replay(const Exercise *exercise, const Attempt *attempt, const char *test,
+                 GError **error);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kinds/c/compare.h"
+#include "kinds/c/rerun.h"
 #include "kinds/c/rules.h"
 #include "native/build_error.h"
 
@@ -11,6 +12,8 @@ Run *judge_run(const Trial *trial, const RunRequest *request, const Expected *ex
                GError **error)
 {
     const Program *program = trial->build->diagnosis.program;
+    if (trial->reruns)
+        rerun_note(trial, request, expected);
     g_autoptr(Run) run = run_program(program, request, error);
     if (!run || run->record.ending != ENDING_OUTPUT_FULL || !trial->build->reports)
         return g_steal_pointer(&run);

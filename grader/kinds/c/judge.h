@@ -12,6 +12,7 @@ typedef struct {
     Subject *subject;
     Build *build;
     const json_t *key; /* this test's entry */
+    GArray *reruns;    /* of Rerun, where each run is noted; usually NULL */
 } Trial;
 
 /* Passes or fails `row`. Returns the run, which the caller frees. */

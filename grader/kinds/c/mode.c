@@ -17,6 +17,14 @@ const Mode *mode_of(const CTest *test)
     return test->fails_allocations ? &allocations_mode : &plain_mode;
 }
 
+void mode_outline(const CTest *test, const json_t *entry, ExerciseResult *result)
+{
+    if (mode_of(test)->outline)
+        mode_of(test)->outline(test, entry, result);
+    else
+        exercise_result_add(result, test->row.name, test->row.points, test->row.hidden);
+}
+
 gboolean mode_blame_test(const CTest *test, const char *message, GError **error)
 {
     const SpecDocument *document = test->spec->document;

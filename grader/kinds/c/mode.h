@@ -14,6 +14,8 @@ typedef struct {
 extern const Mode plain_mode, suite_mode, split_mode, generated_mode, allocations_mode, growth_mode;
 
 const Mode *mode_of(const CTest *test);
+/* Adds a test's rows. */
+void mode_outline(const CTest *test, const json_t *entry, ExerciseResult *result);
 
 /* Runs the reference, and appends what it showed to the entry's "runs". A fault of the reference's
  * is an ERROR_INPUT. Returns the run, which the caller frees. */

@@ -11,15 +11,10 @@
 
 #define OUR_HEADERS ".stackgrade"
 
-static gboolean is_source(const File *file)
-{
-    return g_str_has_suffix(file->name, ".c") || g_str_has_suffix(file->name, ".C");
-}
-
 static void add_to_view(FileSet *view, const FileSet *files, gboolean with_sources)
 {
     for (guint i = 0; i < files->len; i++)
-        if ((with_sources || !is_source(fileset_at(files, i))) &&
+        if ((with_sources || !file_is_c_source(fileset_at(files, i))) &&
             !fileset_find(view, fileset_at(files, i)->name))
             fileset_add_copy(view, fileset_at(files, i));
 }
@@ -31,6 +26,35 @@ static GStrv join_flags(const Parts *parts, const char *const *more)
     if (more)
         g_strv_builder_addv(flags, (const char **)more);
     return g_strv_builder_end(flags);
+}
+
+FileSet *subject_view(const Subject *subject)
+{
+    FileSet *view = fileset_new();
+    add_to_view(view, subject->sources, TRUE);
+    add_to_view(view, subject->parts->support, TRUE);
+    add_to_view(view, subject->parts->used, FALSE);
+    return view;
+}
+
+static void add_our_headers(FileSet *view)
+{
+    fileset_add(view, OUR_HEADERS "/stackgrade.h", "", asset_text("runtime/stackgrade.h"), -1);
+}
+
+FileSet *subject_teacher_files(const Subject *subject, const FileSet *drivers)
+{
+    FileSet *files = fileset_new();
+    add_to_view(files, drivers, TRUE);
+    add_to_view(files, subject->parts->support, TRUE);
+    add_to_view(files, subject->parts->used, TRUE);
+    add_our_headers(files);
+    return files;
+}
+
+GStrv subject_teacher_flags(const Subject *subject)
+{
+    return join_flags(subject->parts, WORDS("-I" OUR_HEADERS));
 }
 
 static TestResult *explain(const Subject *subject, const char *messages)
@@ -46,6 +70,7 @@ static void build_free(gpointer data)
     program_free(build->diagnosis.program);
     diagnosis_clear(&build->diagnosis);
     test_result_free(build->failure);
+    g_strfreev(build->exports);
     g_free(build);
 }
 
@@ -67,13 +92,10 @@ Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const c
     subject->builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, build_free);
     for (guint i = 0; i < files->len; i++)
         parts_place(subject->sources, id, fileset_at(files, i));
-    g_autoptr(FileSet) view = fileset_new();
-    add_to_view(view, subject->sources, TRUE);
-    add_to_view(view, parts->support, TRUE);
-    add_to_view(view, parts->used, FALSE);
+    g_autoptr(FileSet) view = subject_view(subject);
     for (guint i = 0; i < subject->sources->len && !subject->failure; i++) {
         const File *source = fileset_at(subject->sources, i);
-        if (!is_source(source))
+        if (!file_is_c_source(source))
             continue;
         gboolean own = !g_str_has_prefix(fileset_at(files, i)->name, "../");
         g_auto(GStrv) all_flags = join_flags(parts, own ? flags : NULL);
@@ -135,13 +157,13 @@ static gboolean compile_for_teacher(const Subject *subject, const FileSet *drive
 {
     g_autoptr(FileSet) view = fileset_new();
     fileset_add_copy(view, source);
-    fileset_add(view, OUR_HEADERS "/stackgrade.h", "", asset_text("runtime/stackgrade.h"), -1);
+    add_our_headers(view);
     add_to_view(view, subject->parts->support, TRUE);
     add_to_view(view, subject->parts->used, FALSE);
     add_to_view(view, drivers, FALSE);
     if (with_subject)
         add_to_view(view, subject->sources, TRUE);
-    g_auto(GStrv) flags = join_flags(subject->parts, WORDS("-I" OUR_HEADERS));
+    g_auto(GStrv) flags = subject_teacher_flags(subject);
     CompileJob job = {view, source->name, (const char *const *)flags};
     return (with_subject ? compile_source : compile_cached)(&job, compiled, error);
 }
@@ -168,14 +190,11 @@ static gboolean compile_teacher_source(Subject *subject, const FileSet *drivers,
 static gboolean gather_teacher_objects(Subject *subject, const FileSet *drivers, const char *label,
                                        GPtrArray *objects, TestResult **failure, GError **error)
 {
-    g_autoptr(FileSet) sources = fileset_new();
-    add_to_view(sources, drivers, TRUE);
-    add_to_view(sources, subject->parts->support, TRUE);
-    add_to_view(sources, subject->parts->used, TRUE);
+    g_autoptr(FileSet) sources = subject_teacher_files(subject, drivers);
     for (guint i = 0; i < sources->len && !*failure; i++) {
         const File *source = fileset_at(sources, i);
         g_auto(Compiled) compiled = {0};
-        if (!is_source(source))
+        if (!file_is_c_source(source))
             continue;
         if (!compile_teacher_source(subject, drivers, source, label, &compiled, error))
             return FALSE;
@@ -261,10 +280,11 @@ static gboolean link_build(Subject *subject, const FileSet *drivers, const char 
     g_autoptr(GPtrArray) teacher = new_objects();
     if (!gather_teacher_objects(subject, drivers, label, teacher, &build->failure, error))
         return FALSE;
-    g_auto(GStrv) exports = choose_exports(subject, teacher, build);
+    build->exports = choose_exports(subject, teacher, build);
     if (build->failure)
         return TRUE;
-    LinkJob job = {teacher, subject->objects, (const char *const *)exports, subject->counts_work};
+    LinkJob job = {teacher, subject->objects, (const char *const *)build->exports,
+                   subject->counts_work};
     g_autofree char *messages = NULL;
     if (!program_link(&job, &build->diagnosis.program, &messages, error))
         return FALSE;

@@ -9,6 +9,7 @@ typedef struct {
     Diagnosis diagnosis; /* with the program, unless there is a failure */
     TestResult *failure;
     gboolean reports; /* the driver uses its own channel */
+    GStrv exports;    /* as in LinkJob */
 } Build;
 
 struct Subject {
@@ -36,6 +37,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 /* The program with these drivers, which the subject owns. `label` tells apart sets of drivers that
  * have the same names, and may be NULL. */
 Build *subject_build(Subject *subject, const FileSet *drivers, const char *label, GError **error);
+
+/* For building it in another way; each result is new. What the compiler sees beside its sources,
+ * the teacher's files with these drivers, and the flags for both. */
+FileSet *subject_view(const Subject *subject);
+FileSet *subject_teacher_files(const Subject *subject, const FileSet *drivers);
+GStrv subject_teacher_flags(const Subject *subject);
 
 /* Adds the names that the teacher's side of that program leaves undefined to a set. */
 gboolean subject_collect_needs(Subject *subject, const FileSet *drivers, GHashTable *names,

@@ -36,16 +36,19 @@ typedef struct {
 typedef struct {
     const char *name, *explanation;
     int flipped; /* bits of the convention */
-    gboolean queue, top_first, unit_steps, erases, keeps;
+    gboolean queue, top_first, unit_steps, keeps;
+    const char *erased; /* what a pop leaves in its cell */
 } Model;
+
+#define ERASES                                                                                     \
+    "That has a pop erase its cell. A pop only moves the pointer, and the value stays until a "    \
+    "push overwrites it."
 
 static const Model mistakes[] = {
     {"top first", "That is the stack from its top down; write it bottom first.", .top_first = TRUE},
     {"first in, first out",
      "That is what a queue would do: first in, first out. A pop takes the item pushed last.",
      .queue = TRUE},
-    {"pop removes nothing", "That treats a pop as a look at the top. A pop also removes the item.",
-     .keeps = TRUE},
     {"the pointer moves at the wrong time",
      "That mixes up pre- and post-: check whether a push moves the pointer before or after it "
      "writes.",
@@ -55,10 +58,10 @@ static const Model mistakes[] = {
      .flipped = GROWS_DOWN},
     {"steps of 1", "That moves the pointer in steps of 1; it moves by the size of an item.",
      .unit_steps = TRUE},
-    {"pop erases memory",
-     "That has a pop erase its cell. A pop only moves the pointer, and the value stays until a "
-     "push overwrites it.",
-     .erases = TRUE},
+    {"pop erases memory", ERASES, .erased = "empty"},
+    {"pop erases memory", ERASES, .erased = "0"},
+    {"pop removes nothing", "That treats a pop as a look at the top. A pop also removes the item.",
+     .keeps = TRUE},
 };
 
 static void problem_clear(Problem *problem)
@@ -195,7 +198,7 @@ static char *run(const Problem *problem, const Model *model, GString *working)
         } else {
             g_queue_push_tail(popped,
                               model->queue ? g_queue_pop_head(items) : g_queue_pop_tail(items));
-            cell = model->erases && pointer + to_top == problem->address ? "empty" : cell;
+            cell = model->erased && pointer + to_top == problem->address ? model->erased : cell;
             pointer -= move;
         }
         if (working)

@@ -92,6 +92,18 @@ static gboolean mark(const Sheet *sheet, const Attempt *attempt, const Paper *pa
     return TRUE;
 }
 
+/* What the sheet would earn as the variant of another id. */
+static gboolean score_as(const Sheet *sheet, const Attempt *attempt, const Paper *paper,
+                         const char *id, double *score, GError **error)
+{
+    g_autoptr(Variant) variant = variant_draw(sheet->variation, sheet->exercise, id);
+    g_autoptr(ExerciseResult) result = exercise_result_new("", "");
+    sheet_outline(sheet->exercise, result);
+    gboolean marked = mark(sheet, attempt, paper, variant, result, error);
+    *score = exercise_result_score(result);
+    return marked;
+}
+
 static gboolean hold_for_other_id(const Sheet *sheet, const Attempt *attempt, const Paper *paper,
                                   ExerciseResult *result, GError **error)
 {
@@ -99,20 +111,34 @@ static gboolean hold_for_other_id(const Sheet *sheet, const Attempt *attempt, co
     g_autofree char *roster = text_quote(attempt->student, -1, 80);
     g_autofree char *reason =
         g_strdup_printf("the sheet was made for %s, but handed in by %s.", made_for, roster);
+    double other;
     if (paper->reveal == REVEAL_READABLE ||
         is_variant_of(sheet, paper->variant, attempt->student)) {
         result->held = g_steal_pointer(&reason);
         return TRUE;
     }
-    g_autoptr(Variant) own = variant_draw(sheet->variation, sheet->exercise, attempt->student);
-    g_autoptr(ExerciseResult) other = exercise_result_new(result->id, result->title);
-    sheet_outline(sheet->exercise, other);
-    if (!mark(sheet, attempt, paper, own, other, error))
+    if (!score_as(sheet, attempt, paper, attempt->student, &other, error))
         return FALSE;
-    g_autofree char *score = text_score(exercise_result_score(other));
+    g_autofree char *score = text_score(other);
     result->held = g_strdup_printf("%s It is scored as the variant of %s; as that of %s it would "
                                    "earn %s.",
                                    reason, made_for, roster, score);
+    return TRUE;
+}
+
+/* A sheet with no id may answer the sample that `show` prints without one. */
+static gboolean hold_if_sample(const Sheet *sheet, const Attempt *attempt, const Paper *paper,
+                               ExerciseResult *result, GError **error)
+{
+    double other;
+    if (!score_as(sheet, attempt, paper, NULL, &other, error))
+        return FALSE;
+    g_autofree char *score = text_score(other);
+    if (other > exercise_result_score(result))
+        result->held =
+            g_strdup_printf("the sheet names no student, and fits the sample variant better than "
+                            "the student's own: as the sample it would earn %s.",
+                            score);
     return TRUE;
 }
 
@@ -130,6 +156,8 @@ static gboolean check_owner(const Sheet *sheet, const Attempt *attempt, const Pa
                                      "variant. Add a line \"student = ID\", or give --student.");
     else if (attempt->student && strcmp(made_for, roster) != 0)
         return hold_for_other_id(sheet, attempt, paper, result, error);
+    else if (paper->id == attempt->student && sheet->variation)
+        return hold_if_sample(sheet, attempt, paper, result, error);
     return TRUE;
 }
 

@@ -139,6 +139,15 @@ static char *shortened(const char *text)
     return g_strconcat(start, "...", NULL);
 }
 
+/* A row points at its line only to show a fault. */
+static void pass(TestResult *test)
+{
+    g_clear_pointer(&test->file, g_free);
+    g_clear_pointer(&test->source_line, g_free);
+    test->line = 0;
+    test_result_pass(test);
+}
+
 static void compare(const Marking *marking, const GPtrArray *answers, guint index, TestResult *test)
 {
     const Question *question = &marking->sheet->questions[index];
@@ -146,7 +155,7 @@ static void compare(const Marking *marking, const GPtrArray *answers, guint inde
     g_autofree char *remark = NULL;
     double share = question->type->credit(question, answers->pdata[index], key, &remark);
     if (share >= 1) {
-        test_result_pass(test);
+        pass(test);
         return;
     }
     const Mistake *mistake = find_mistake(marking, answers, index);
@@ -194,6 +203,6 @@ void marking_decide(const Marking *marking, ExerciseResult *result)
         if (answers->pdata[i] && reveal_of(marking, i) > REVEAL_READABLE)
             compare(marking, answers, i, result->tests->pdata[i]);
         else if (answers->pdata[i])
-            test_result_pass(result->tests->pdata[i]);
+            pass(result->tests->pdata[i]);
     }
 }

@@ -59,7 +59,7 @@ static GStrv split_fields(const char *const *fields, const char *function, const
 static char *unwrap(const char *answer)
 {
     gboolean wrapped =
-        g_regex_match_simple("^(\\[ *[([]|\\{ *[([]|\\( *\\()", answer, G_REGEX_RAW, 0);
+        g_regex_match_simple("^([[{] *\\w*[([]|\\( *\\w*\\()", answer, G_REGEX_RAW, 0);
     const char *end = wrapped ? find_outside(answer + 1, "") : answer;
     return wrapped && *end && !end[1] ? g_strndup(answer + 1, end - answer - 1) : g_strdup(answer);
 }

@@ -78,6 +78,10 @@ static gboolean record(const Sheet *sheet, const Variant *variant, Trace *trace,
         return sheet_fail(program, variant, error,
                           "the run is too long to record: the limits are %d steps and %d frames",
                           LOG_MOST_EVENTS, LOG_MOST_DEPTH);
+    if (trace->is_unsteady)
+        return sheet_fail(program, variant, error,
+                          "the program prints something else each time it runs, such as an address "
+                          "or an unset variable");
     for (guint i = 0; i < trace->recording->calls->len; i++)
         if (((const Call *)trace->recording->calls->pdata[i])->entry)
             return TRUE;
