@@ -4,6 +4,7 @@ RUN cd /usr/src/stackgrade && rm -rf build && scripts/setup && cmake --install b
  && apt-get install -y --no-install-recommends gdb man-db bash-completion ca-certificates \
       openssh-client \
  && cd / && rm -rf /usr/src/stackgrade /var/lib/apt/lists/* \
- && useradd --create-home --shell /bin/bash student
+ && useradd --create-home --shell /bin/bash student \
+ && install -d -o student -g student /home/student/.cache
 USER student
 WORKDIR /home/student

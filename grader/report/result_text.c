@@ -60,6 +60,12 @@ void result_text_evidence(Terminal *out, const TestResult *test)
     }
 }
 
+static void add_name(GString *names, const char *lead, const TestResult *test)
+{
+    const char *quote = strchr(test->name, ',') ? "\"" : "";
+    g_string_append_printf(names, "%s%s%s%s", names->len ? ", " : lead, quote, test->name, quote);
+}
+
 /* Tells the failure of row `first`, with every later row that shares its cause. */
 static void add_failure(Terminal *out, const GPtrArray *tests, guint first, gboolean *told)
 {
@@ -75,7 +81,7 @@ static void add_failure(Terminal *out, const GPtrArray *tests, guint first, gboo
         score += other->score;
         max_score += other->max_score;
         if (count++ < MOST_NAMES)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", other->name);
+            add_name(names, "", other);
     }
     if (count > MOST_NAMES)
         g_string_append_printf(names, " and %u more", count - MOST_NAMES);
@@ -103,7 +109,7 @@ static void add_passed(Terminal *out, const ExerciseResult *result, gboolean sco
         const TestResult *test = result->tests->pdata[i];
         if (test->verdict == VERDICT_PASSED &&
             scored == (test->max_score > 0 || result->unseen_points == 0))
-            g_string_append_printf(names, "%s%s", names->len ? ", " : lead, test->name);
+            add_name(names, lead, test);
     }
     terminal_add_wrapped(out, scored ? STYLE_GOOD : STYLE_DIM, 2, names->str);
 }

@@ -134,8 +134,10 @@ void exercise_result_note(ExerciseResult *result, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(result->notes, g_strdup_vprintf(format, arguments));
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(result->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(result->notes, g_steal_pointer(&note));
 }
 
 void exercise_result_fail_all(ExerciseResult *result, const TestResult *failure)

@@ -131,6 +131,17 @@ START_TEST(refuses_what_would_leak_or_destroy)
 }
 END_TEST
 
+START_TEST(refuses_a_visible_test_that_needs_a_hidden_one)
+{
+    write_sample_course();
+    must_run(
+        "echo '  - {name: more, stdin: 5, needs: big}' >>course/exercises/twice/exercise.yaml");
+    Outcome outcome = run(HANDOUT "handout");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_matches(outcome.err, "hidden");
+}
+END_TEST
+
 START_TEST(refuses_a_newer_format)
 {
     start_sample_course();
@@ -171,6 +182,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, drops_a_test_that_was_hidden_since);
     tcase_add_test(tests, keeps_every_kind_of_text_in_a_spec);
     tcase_add_test(tests, refuses_what_would_leak_or_destroy);
+    tcase_add_test(tests, refuses_a_visible_test_that_needs_a_hidden_one);
     tcase_add_test(tests, refuses_a_newer_format);
     tcase_add_test(tests, travels_as_an_archive_or_a_repository);
 }

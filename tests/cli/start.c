@@ -40,6 +40,15 @@ START_TEST(line_ends_alone_are_not_a_start)
 }
 END_TEST
 
+START_TEST(notepads_second_ending_is_pointed_out)
+{
+    start_sample_course();
+    write_file("work/order/answers.txt.txt", "top = 4\r\n");
+    assert_matches(run("stackgrade check work/order").out,
+                   "not started\n  order/answers.txt.txt is not graded.*rename it to answers.txt");
+}
+END_TEST
+
 START_TEST(again_it_adds_and_overwrites_nothing)
 {
     write_sample_course();
@@ -132,6 +141,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, makes_a_repository_that_needs_no_options);
     tcase_add_test(tests, an_exercise_folder_checks_that_exercise);
     tcase_add_test(tests, line_ends_alone_are_not_a_start);
+    tcase_add_test(tests, notepads_second_ending_is_pointed_out);
     tcase_add_test(tests, again_it_adds_and_overwrites_nothing);
     tcase_add_test(tests, again_it_hides_no_moved_work);
     tcase_add_test(tests, needs_one_id_and_a_folder_of_its_own);
