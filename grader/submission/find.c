@@ -117,7 +117,7 @@ char *submission_other_copy(Submission *submission, const char *exercise_id, con
     Wanted wanted = want(submission, exercise_id, file->name, all_exercise_ids);
     /* Notepad's Save As adds an ending, which Explorer then hides. */
     g_autofree char *doubled = g_strconcat(file->path, ".txt", NULL);
-    if (tree_lookup(submission->tree, doubled))
+    if (tree_lookup(submission->tree, submission->tree->root, doubled))
         return g_strdup_printf("%s is not graded: if it is your work, rename it to %s.", doubled,
                                file->name);
     g_autofree char *path = other_work(submission->tree, &wanted, file);
