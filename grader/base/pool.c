@@ -121,7 +121,7 @@ static json_t *death_notice(int status)
 {
     g_autofree char *how = WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
                                                : g_strdup_printf("exit %d", WEXITSTATUS(status));
-    return json_pack("{sis+}", "code", ERROR_HOST, "error", "the grader's worker died: ", how);
+    return json_pack("{siss+}", "code", ERROR_HOST, "error", "the grader's worker died: ", how);
 }
 
 static gboolean receive(Pool *pool, Worker *worker, GError **error)

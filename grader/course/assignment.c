@@ -1,5 +1,6 @@
 #include "course/assignment.h"
 
+#include "base/text.h"
 #include "course/calendar.h"
 
 enum {
@@ -69,9 +70,9 @@ static void read_times(Assignment *assignment, const Spec *spec, GTimeZone *time
         spec_milliseconds(spec_get(spec, "grace"), 0, MOST_GRACE_MILLISECONDS, 0) / 1000;
     assignment->penalties = read_penalties(spec);
     assignment->show_hidden = spec_choice(spec_get(spec, "show_hidden"),
-                                          SPEC_KEYS("never", "after-due", "after-late-work"), 0);
-    for (const char *const *key = SPEC_KEYS("grace", "late_penalty", "late_days", "show_hidden");
-         *key; key++)
+                                          WORDS("never", "after-due", "after-late-work"), 0);
+    for (const char *const *key = WORDS("grace", "late_penalty", "late_days", "show_hidden"); *key;
+         key++)
         if (!assignment->due && spec_get(spec, *key))
             spec_fail(spec_get(spec, *key), "\"%s\" needs a \"due\" time", *key);
 }
@@ -105,8 +106,8 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *c
     for (guint i = 0; i < spec_length(list); i++) {
         const Spec *spec = spec_item(list, i);
         spec_allow(spec,
-                   SPEC_KEYS("id", "title", "exercises", "opens", "due", "grace", "late_penalty",
-                             "late_days", "weights", "points", "show_hidden"),
+                   WORDS("id", "title", "exercises", "opens", "due", "grace", "late_penalty",
+                         "late_days", "weights", "points", "show_hidden"),
                    NULL);
         Assignment *assignment = g_new0(Assignment, 1);
         read_names(assignment, spec, assignments);

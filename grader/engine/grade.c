@@ -53,7 +53,7 @@ static char *without_layout(const File *file)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static gboolean is_not_started(const Exercise *exercise, const Attempt *attempt)
+gboolean grade_is_not_started(const Exercise *exercise, const Attempt *attempt)
 {
     if (attempt->run_starter)
         return FALSE;
@@ -85,7 +85,7 @@ static ExerciseResult *not_started_result(const Exercise *exercise, const Attemp
 ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError **error)
 {
     g_autoptr(GError) fault = NULL;
-    if (is_not_started(exercise, attempt) && learn_rows(exercise, &fault))
+    if (grade_is_not_started(exercise, attempt) && learn_rows(exercise, &fault))
         return not_started_result(exercise, attempt);
     if (fault || !exercise_prepare(exercise, &fault))
         return result_of_fault(exercise, fault, error);
@@ -117,7 +117,7 @@ char *grade_key(const Exercise *exercise, const Attempt *attempt, GError **error
     digest_add_grader(digest);
     exercise_digest(exercise, digest);
     digest_add_files(digest, attempt->files);
-    digest_add_number(digest, is_not_started(exercise, attempt));
+    digest_add_number(digest, grade_is_not_started(exercise, attempt));
     for (guint i = 0; i < attempt->files->len; i++)
         digest_add_text(digest, fileset_at(attempt->files, i)->path);
     if (exercise->kind->fingerprint &&

@@ -12,6 +12,9 @@ ExerciseResult *grade_attempt(Exercise *exercise, const Attempt *attempt, GError
  * grader-error. NULL as above. */
 ExerciseResult *grade_unreadable(Exercise *exercise, const GError *reason, GError **error);
 
+/* Whether the files are still the starter. */
+gboolean grade_is_not_started(const Exercise *exercise, const Attempt *attempt);
+
 /* One grader-error row, made without preparing the exercise: that may be what failed. */
 ExerciseResult *grade_lost(const Exercise *exercise, const GError *failure);
 

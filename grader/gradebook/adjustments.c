@@ -2,6 +2,7 @@
 
 #include "base/asset.h"
 #include "base/disk.h"
+#include "base/text.h"
 #include "course/calendar.h"
 #include "gradebook/students.h"
 
@@ -58,8 +59,7 @@ static Adjustment *read_entry(const Spec *node, AdjustmentType type, const Sylla
 {
     static const char *const own_key[] = {
         [ADJUST_EXTENSION] = "until", [ADJUST_OVERRIDE] = "score"};
-    spec_allow(node, SPEC_KEYS("student", "assignment", "exercise", "by", "why", own_key[type]),
-               NULL);
+    spec_allow(node, WORDS("student", "assignment", "exercise", "by", "why", own_key[type]), NULL);
     Adjustment *entry = g_new0(Adjustment, 1);
     entry->type = type;
     entry->node = node;

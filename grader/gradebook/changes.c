@@ -169,7 +169,7 @@ static char *account_for(const ClassGrades *grades, const ExerciseGrade *before,
     return g_strdup_printf("%s -> %s: %s", from, to, reasons->str);
 }
 
-/* NULL unless an earlier standing had another score or state. */
+/* NULL unless an earlier standing had another score, or lack of one. */
 static char *account_if_moved(const ClassGrades *grades, const char *student, const char *exercise,
                               const ExerciseGrade *now)
 {
@@ -186,7 +186,9 @@ static char *account_if_moved(const ClassGrades *grades, const char *student, co
     before.due = query_integer(query);
     before.content = query_text(query);
     before.result = query_text(query);
-    if (before.grade.state == now->grade.state && before.grade.score == now->grade.score)
+    if (before.grade.score == now->grade.score &&
+        (before.grade.state == now->grade.state ||
+         (grade_has_score(&before.grade) && grade_has_score(&now->grade))))
         return NULL;
     return account_for(grades, &before, now);
 }

@@ -120,7 +120,7 @@ static gboolean wins_tie(const Weighing *challenger, const Weighing *best)
     const Version *a = challenger->version, *b = best->version;
     if (has_work(a) != has_work(b))
         return has_work(a);
-    if (has_work(a) && a->score == b->score && challenger->days_sure != best->days_sure)
+    if (a->score > 0 && a->score == b->score && challenger->days_sure != best->days_sure)
         return challenger->days_sure < best->days_sure;
     return a->tick > b->tick;
 }
@@ -173,7 +173,8 @@ static ExerciseGrade grade_as_final(const Terms *terms, const Weighing *best, GS
 {
     ExerciseGrade grade = grade_of_version(best->version, strings);
     grade.grade.score = best->sure;
-    grade.days_late = has_work(best->version) ? best->days_sure : 0;
+    /* Nobody is asked to settle the time of work that earns nothing, so none is claimed for it. */
+    grade.days_late = best->version->score > 0 ? best->days_sure : 0;
     if (best->doubt && best->version->on_doubt == DECISION_REJECT) {
         grade.grade.remark = "not accepted";
     } else if (grade.days_late > 0) {

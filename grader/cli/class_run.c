@@ -1,0 +1,192 @@
+#include "cli/class_run.h"
+
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/publish.h"
+#include "course/calendar.h"
+#include "engine/collect.h"
+#include "gradebook/shard.h"
+#include "gradebook/students.h"
+
+static struct {
+    char *out, *shard, *collected_at;
+    RosterOptions roster;
+    int fetch_seconds, fetch_mebibytes;
+} given;
+
+const GOptionEntry class_run_options[] = {
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out, "The folder of the gradebook and the reports",
+     "DIR"},
+    {"repo-pattern", 0, 0, G_OPTION_ARG_FILENAME, &given.roster.repo_pattern,
+     "Each repository's URL, with {student}, {team} or another column filled in", "PATTERN"},
+    {"roster", 0, 0, G_OPTION_ARG_FILENAME, &given.roster.roster,
+     "Who the people in a download or a folder are", "CSV"},
+    {"encoding", 0, 0, G_OPTION_ARG_FILENAME, &given.roster.encoding,
+     "That of a roster that is not UTF-8", "NAME"},
+    {"shard", 0, 0, G_OPTION_ARG_FILENAME, &given.shard, "Only the I-th of N parts of the class",
+     "I/N"},
+    {"collected-at", 0, 0, G_OPTION_ARG_FILENAME, &given.collected_at,
+     "When SOURCE was copied, if it has not changed since", "TIME"},
+    {"fetch-timeout", 0, 0, G_OPTION_ARG_INT, &given.fetch_seconds,
+     "How long one attempt to fetch may take", "SECONDS"},
+    {"fetch-limit", 0, 0, G_OPTION_ARG_INT, &given.fetch_mebibytes, "How much one fetch may bring",
+     "MIB"},
+    {0},
+};
+
+void class_run_clear(ClassRun *run)
+{
+    progress_clear();
+    gradebook_close(run->book);
+    course_free(run->course);
+    g_free(run->owner);
+}
+
+static gboolean read_options(Collecting *job, Shard *shard, GError **error)
+{
+    if (!given.out || !*given.out)
+        return error_set(error, ERROR_INPUT, "name a folder for the gradebook with --out DIR");
+    if (job->course->is_handout)
+        return error_set(
+            error, ERROR_INPUT,
+            "%s is a handout, which lacks the hidden tests; name the whole course with "
+            "--course",
+            job->course->root);
+    if (given.fetch_seconds < 0 || given.fetch_mebibytes < 0)
+        return error_set(error, ERROR_INPUT,
+                         "--fetch-timeout and --fetch-limit cannot be negative");
+    job->limits = (FetchLimits){.seconds = given.fetch_seconds,
+                                .bytes = (guint64)given.fetch_mebibytes << 20};
+    if (given.collected_at) {
+        g_autoptr(GDateTime) time =
+            calendar_parse(given.collected_at, job->course->timezone, CALENDAR_LAST_SECOND);
+        job->at = time ? g_date_time_to_unix(time) : 0;
+        if (job->at <= 0 || job->at > calendar_now())
+            return error_set(error, ERROR_INPUT,
+                             "--collected-at: " CALENDAR_EXPECTED ", and not in the future");
+    }
+    return shard_parse(given.shard, shard, error);
+}
+
+/* A team is collected once, through its first member. */
+static gboolean choose_entries(ClassRun *run, const Roster *roster, Shard shard,
+                               const char *student, GPtrArray *entries, GError **error)
+{
+    for (guint i = 0; student && !run->owner && i < roster->entries->len; i++) {
+        const RosterEntry *entry = roster_at(roster, i);
+        if (g_str_equal(entry->student, student) || g_strcmp0(entry->team, student) == 0)
+            run->owner = g_strdup(students_owner(entry));
+    }
+    if (student && !run->owner)
+        return error_set(error, ERROR_INPUT, "there is no student or team \"%s\" in the source",
+                         student);
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < roster->entries->len; i++) {
+        const RosterEntry *entry = roster_at(roster, i);
+        const char *owner = students_owner(entry);
+        const RosterEntry *first = g_hash_table_lookup(owners, owner);
+        if (first && g_strcmp0(first->location, entry->location) != 0)
+            return error_set(error, ERROR_INPUT,
+                             "%s and %s would share the work of \"%s\", but theirs is in different "
+                             "places; a team needs one repository and a name that is no student's",
+                             first->student, entry->student, owner);
+        if (first)
+            continue;
+        g_hash_table_insert(owners, (gpointer)owner, (gpointer)entry);
+        if (shard_holds(shard, owner) && (!run->owner || g_str_equal(run->owner, owner)))
+            g_ptr_array_add(entries, (gpointer)entry);
+    }
+    return TRUE;
+}
+
+/* Only a roster lists the whole class: a download holds just those who handed something in. */
+static void drop_leavers(Gradebook *book, const Roster *roster, const char *source)
+{
+    if (roster_at(roster, 0)->uploaded || !g_file_test(source, G_FILE_TEST_IS_REGULAR))
+        return;
+    g_auto(GStrv) gone = students_unlist_others(book, roster);
+    g_autofree char *names = g_strjoinv(", ", gone);
+    if (*names)
+        cli_say("No longer on the roster, so left out of the grades; their work is kept: %s",
+                names);
+}
+
+static gboolean enrol(const ClassRun *run, const Roster *roster, Shard shard, const char *command,
+                      const char *source, GError **error)
+{
+    gradebook_begin(run->book);
+    if (!shard_claim(run->book, shard, error) || !syllabus_store(run->book, run->course, error))
+        return FALSE;
+    gradebook_note_run(run->book, command, source);
+    for (guint i = 0; i < roster->entries->len; i++) {
+        const char *owner = students_owner(roster_at(roster, i));
+        if (shard_holds(shard, owner) && (!run->owner || g_str_equal(run->owner, owner)))
+            students_store(run->book, roster_at(roster, i));
+    }
+    drop_leavers(run->book, roster, source);
+    return gradebook_commit(run->book, error) && adjustments_start(given.out, error);
+}
+
+static gboolean collect_and_tell(ClassRun *run, const Collecting *job, GError **error)
+{
+    CollectTally tally;
+    gboolean collected = collect_class(run->book, job, &tally, error);
+    g_autoptr(GPtrArray) failures = tally.failures;
+    if (!collected)
+        return FALSE;
+    cli_say("Collected %u submission%s, %u with new work.", tally.collected,
+            text_plural(tally.collected), tally.differing);
+    for (guint i = 0; i < failures->len; i++)
+        cli_say("Could not collect %s", (const char *)failures->pdata[i]);
+    run->failures = failures->len;
+    return TRUE;
+}
+
+/* A slip in adjustments.yaml is reported only afterwards: a collection cannot be made up later. */
+static gboolean collect_under_policy(ClassRun *run, Collecting job, GError **error)
+{
+    g_autoptr(Policy) policy = g_new0(Policy, 1);
+    policy->syllabus = syllabus_load(run->book, error);
+    if (!policy->syllabus)
+        return FALSE;
+    g_autoptr(GError) slip = NULL;
+    policy->adjustments = adjustments_load(given.out, run->book, policy->syllabus, &slip);
+    if (slip)
+        policy->adjustments = adjustments_new();
+    g_autofree char *mirrors = g_build_filename(given.out, "mirrors", NULL);
+    job.policy = policy;
+    job.mirrors = mirrors;
+    if (!collect_and_tell(run, &job, error))
+        return FALSE;
+    return !slip || error_set(error, error_code(slip), "%s", slip->message);
+}
+
+gboolean class_run_collect(ClassRun *run, const char *command, const Invocation *invocation,
+                           GError **error)
+{
+    publish_catch_interrupts();
+    run->course = invocation_load_course(invocation, error);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    Collecting job = {.course = run->course,
+                      .entries = entries,
+                      .revision = invocation->revision,
+                      .jobs = invocation->jobs,
+                      .progress = progress_show};
+    Shard shard = {0};
+    if (!run->course || !read_options(&job, &shard, error))
+        return FALSE;
+    const char *source = invocation->arguments[0];
+    given.roster.out = given.out;
+    g_autoptr(Roster) roster = roster_load(source, &given.roster, error);
+    if (!roster || !choose_entries(run, roster, shard, invocation->student, entries, error))
+        return FALSE;
+    for (guint i = 0; i < roster->notes->len; i++)
+        cli_say("%s", (const char *)roster->notes->pdata[i]);
+    run->book = gradebook_open_to_write(given.out, error);
+    if (!run->book || !publish_take_turn(run->book, TURN_COLLECT, error) ||
+        !enrol(run, roster, shard, command, source, error) ||
+        !collect_under_policy(run, job, error))
+        return FALSE;
+    gradebook_end_turn(run->book, TURN_COLLECT);
+    return TRUE;
+}

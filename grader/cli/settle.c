@@ -1,0 +1,91 @@
+#include "base/text.h"
+#include "cli/publish.h"
+#include "gradebook/students.h"
+#include "report/class_text.h"
+
+static char *by, *why;
+static gboolean again;
+
+static const char guide[] =
+    "Decide with `stackgrade settle DIR DECISION --why TEXT`, for all of it or for --student and "
+    "-e.\n"
+    "Where the time is in doubt:\n"
+    "  trust-dates  take it as handed in when its commit is dated, or else as early as it can be\n"
+    "  first-seen   take it as handed in when it was first seen\n"
+    "For any other doubt:\n"
+    "  accept       let it count\n"
+    "  reject       give it nothing\n";
+
+static gboolean list_held(const ClassGrades *grades, const HeldChoice *choice,
+                          const Invocation *invocation, GError **error)
+{
+    g_auto(Terminal) out = invocation_terminal(invocation);
+    if (class_text_held(&out, grades, choice) > 0)
+        terminal_add(&out, STYLE_PLAIN, "\n%s", guide);
+    else
+        terminal_add(&out, STYLE_PLAIN, "No work is held.\n");
+    return invocation_write(invocation, out.text->str, error);
+}
+
+static gboolean decide(const ClassGrades *grades, const HeldChoice *choice,
+                       const Invocation *invocation, GError **error)
+{
+    Decision decision = DECISION_TRUST_DATES;
+    while (decision_names[decision] &&
+           !g_str_equal(decision_names[decision], invocation->arguments[1]))
+        decision++;
+    if (!decision_names[decision])
+        return error_set(error, ERROR_INPUT, "unknown decision \"%s\".\n%s",
+                         invocation->arguments[1], guide);
+    if (!why || !*why)
+        return error_set(error, ERROR_INPUT, "give the reason with --why, for `explain` to show");
+    const char *folder = invocation->arguments[0];
+    g_autoptr(Gradebook) book = gradebook_open_to_write(folder, error);
+    guint count;
+    if (!book || !publish_take_turn(book, TURN_GRADE, error) ||
+        !held_settle(grades, choice, decision, again, by ? by : g_get_user_name(), why, &count,
+                     error))
+        return FALSE;
+    cli_say("Settled %u piece%s of work as %s.", count, text_plural(count),
+            decision_names[decision]);
+    g_autoptr(ClassGrades) settled = publish_grades(folder, invocation, error);
+    return settled != NULL;
+}
+
+static int run_settle(const Invocation *invocation, GError **error)
+{
+    g_autoptr(ClassGrades) grades = grades_load(invocation->arguments[0], error);
+    if (!grades)
+        return ERROR_INPUT;
+    g_autofree char *owner = NULL;
+    if (invocation->student &&
+        !(owner = students_find_owner(grades->gradebook, invocation->student, error)))
+        return ERROR_INPUT;
+    for (GStrv id = invocation->exercises; id && *id; id++)
+        if (!g_strv_contains((const char *const *)grades->policy->syllabus->exercise_ids, *id))
+            return error_set(error, ERROR_INPUT, "the course has no exercise \"%s\"", *id);
+    HeldChoice choice = {owner, (const char *const *)invocation->exercises};
+    if (invocation->arguments[1])
+        decide(grades, &choice, invocation, error);
+    else
+        list_held(grades, &choice, invocation, error);
+    return 0;
+}
+
+static const GOptionEntry options[] = {
+    {"why", 0, 0, G_OPTION_ARG_FILENAME, &why, "The reason, which is kept", "TEXT"},
+    {"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "Who decided (default: your user name)", "NAME"},
+    {"again", 0, 0, G_OPTION_ARG_NONE, &again, "Change earlier decisions too", NULL},
+    {0},
+};
+
+const Command settle_command = {
+    .name = "settle",
+    .arguments = "DIR [trust-dates|first-seen|accept|reject]",
+    .least_arguments = 1,
+    .most_arguments = 2,
+    .summary = "List the work that is held for a TA, or decide it",
+    .common = OPTION_STUDENT | OPTION_EXERCISE,
+    .options = options,
+    .run = run_settle,
+};

@@ -1,0 +1,12 @@
+/* One look at one owner's work. It is made in a worker, and travels to the gradebook as JSON. */
+#pragma once
+
+#include "engine/collect.h"
+#include "gradebook/versions.h"
+
+/* `earlier` is the owner's array of Collection. NULL with an error when the work cannot be had. */
+json_t *sighting_make(const Collecting *job, const RosterEntry *entry, const GArray *earlier,
+                      GError **error);
+
+/* Returns whether the work differs from that of the last collection. */
+gboolean sighting_store(Gradebook *book, const char *owner, json_t *sighting);
