@@ -68,10 +68,9 @@ static char *answer_named(GStrv lines, const char *prefix)
 /* Runs outside any repository, whose settings could name a helper, and may not prompt. */
 static Login from_helper(const Credentials *credentials)
 {
-    const char *command[] = {"/bin/sh", "-c",
-                             "printf 'url=%s\\n' \"$0\" | GIT_TERMINAL_PROMPT=0 GIT_ASKPASS= "
-                             "GCM_INTERACTIVE=never git credential fill",
-                             credentials->url, NULL};
+    static const char script[] = "printf 'url=%s\\n' \"$0\" | GIT_TERMINAL_PROMPT=0 GIT_ASKPASS= "
+                                 "GCM_INTERACTIVE=never git credential fill";
+    const char *command[] = {"/bin/sh", "-c", script, credentials->url, NULL};
     g_autofree char *answer = NULL;
     if (!g_spawn_sync("/", (char **)command, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &answer,
                       NULL, NULL, NULL))

@@ -27,7 +27,7 @@ char *location_split_secret(const char *location, char **secret)
 {
     *secret = NULL;
     const char *start = strstr(location, "://");
-    if (!start || g_ascii_strncasecmp(location, "http", strlen("http")) != 0)
+    if (!start || !strchr(start, '@') || g_ascii_strncasecmp(location, "http", strlen("http")) != 0)
         return g_strdup(location);
     start += strlen("://");
     /* A password may have been typed with a slash in it. */

@@ -215,7 +215,9 @@ Submission *mirror_open_before(const char *mirrors, const char *location, const 
         return NULL;
     for (int steps = 0; found && git_commit_time(found) > time; steps++) {
         g_autoptr(git_commit) child = g_steal_pointer(&found);
-        if (steps < MOST_ANCESTORS)
+        const git_oid *parent = git_commit_parent_id(child, 0);
+        if (parent && steps < MOST_ANCESTORS &&
+            !repository_is_oversized(newest->repository, parent))
             git_commit_parent(&found, child, 0);
     }
     g_autofree char *id = found ? g_strdup(git_oid_tostr_s(git_commit_id(found))) : NULL;

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "submission/limits.h"
+
 static gboolean started, wants_authorities;
 
 /* libgit2 parses every certificate authority as it starts, which costs several times what reading a
@@ -98,11 +100,31 @@ git_repository *repository_open_mirror(const char *path, GError **error)
     return repository;
 }
 
+gboolean repository_is_oversized(git_repository *repository, const git_oid *id)
+{
+    g_autoptr(git_odb) objects = NULL;
+    gsize size = 0;
+    git_object_t type;
+    return git_repository_odb(&objects, repository) == 0 &&
+           git_odb_read_header(&size, &type, objects, id) == 0 && size > LIMIT_GIT_RECORD_BYTES;
+}
+
 static int resolve(git_commit **commit, git_repository *repository, const char *revision)
 {
+    g_autoptr(git_reference) named = NULL;
+    if (git_reference_dwim(&named, repository, revision) == 0 &&
+        repository_is_oversized(repository, git_reference_target(named)))
+        return GIT_EBUFS;
     g_autoptr(git_object) object = NULL;
     int status = git_revparse_single(&object, repository, revision);
     return status ?: git_object_peel((git_object **)commit, object, GIT_OBJECT_COMMIT);
+}
+
+static void refuse_oversized(const char *revision, GError **error)
+{
+    error_set(error, ERROR_SUBMISSION,
+              "The commit at %s has a message of over %d MiB. Make another commit.", revision,
+              LIMIT_GIT_RECORD_BYTES >> 20);
 }
 
 git_commit *repository_resolve(git_repository *repository, const char *revision, GError **error)
@@ -115,6 +137,8 @@ git_commit *repository_resolve(git_repository *repository, const char *revision,
         status = resolve(&commit, repository, remote);
     if (status == GIT_ENOTFOUND)
         error_set(error, ERROR_INPUT, "the repository has no branch, tag or commit `%s`", revision);
+    else if (status == GIT_EBUFS)
+        refuse_oversized(revision, error);
     else if (status != 0)
         error_set(error, ERROR_INPUT, "`%s` names no single commit: %s", revision,
                   repository_last_error());
@@ -175,10 +199,11 @@ git_commit *repository_default_commit(git_repository *repository, GError **error
     g_autofree char *name = git_repository_head_unborn(repository) == 1
                                 ? stand_in_for_head(repository, error)
                                 : g_strdup("HEAD");
-    git_oid id;
     git_commit *commit = NULL;
-    if (name && (git_reference_name_to_id(&id, repository, name) != 0 ||
-                 git_commit_lookup(&commit, repository, &id) != 0))
+    int status = name ? resolve(&commit, repository, name) : 0;
+    if (status == GIT_EBUFS)
+        refuse_oversized(name, error);
+    else if (status != 0)
         repository_fail(error, "the repository is damaged");
     return commit;
 }

@@ -37,6 +37,8 @@ git_repository *repository_open(const char *path, GError **error);
 /* Opens the bare repository at `path`, making it first if it is not whole. */
 git_repository *repository_open_mirror(const char *path, GError **error);
 
+/* Whether an object is too large to be read as a commit, which libgit2 does whole. */
+gboolean repository_is_oversized(git_repository *repository, const git_oid *id);
 /* The commit that a branch, tag, hash or expression stands for. An ERROR_INPUT if none. */
 git_commit *repository_resolve(git_repository *repository, const char *revision, GError **error);
 /* The commit of the default branch. An ERROR_SUBMISSION if there is none. */

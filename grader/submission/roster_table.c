@@ -253,7 +253,7 @@ static const char *reason_to_skip(const Reader *reader, const Row *row)
     const char *const *cells = (const char *const *)row->cells;
     if (g_strv_equal(cells, (const char *const *)reader->table->header->cells))
         return "it repeats the header";
-    if (cells[0][0] == '#' && !g_ascii_isalnum(cells[0][1]))
+    if ((cells[0][0] == '#' && !g_ascii_isalnum(cells[0][1])) || g_str_has_prefix(cells[0], "```"))
         return "it is a comment";
     if (is_staff(cell(reader, row, ROLE)))
         return "its role is not a student's";

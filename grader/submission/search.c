@@ -209,17 +209,18 @@ void search_explain(Tree *tree, const Wanted *wanted, GString *message)
     for (guint i = 0; i < nodes->len; i++) {
         Node *node = nodes->pdata[i];
         gboolean named = g_str_equal(node->key, key);
-        GPtrArray *list = NULL;
-        if (named && node->type == NODE_FILE)
-            list = foreign;
-        else if (named || node->type == NODE_SUBMODULE)
+        if (!named && node->type == NODE_FOLDER)
+            continue;
+        if (in_other_exercise(wanted, node)) {
+            if (named)
+                g_ptr_array_add(foreign, node);
+        } else if (named || node->type == NODE_SUBMODULE) {
             obstacle = obstacle ?: node;
-        else if (node->type == NODE_FILE && unpack_is_archive_name(node->name))
-            list = archives;
-        else if (node->type == NODE_FILE && is_near_miss(node, wanted, key))
-            list = near;
-        if (list && (list == foreign || !in_other_exercise(wanted, node)))
-            g_ptr_array_add(list, node);
+        } else if (node->type == NODE_FILE && unpack_is_archive_name(node->name)) {
+            g_ptr_array_add(archives, node);
+        } else if (node->type == NODE_FILE && is_near_miss(node, wanted, key)) {
+            g_ptr_array_add(near, node);
+        }
     }
     g_autofree char *blocked = obstacle ? describe_obstacle(obstacle) : NULL;
     if (blocked)

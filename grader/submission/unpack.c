@@ -79,7 +79,8 @@ static gboolean count_bytes(Unpacking *job, guint64 size, GError **error)
 /* Folders count too, which an archive need not list. */
 static gboolean count_entry(Unpacking *job, GError **error)
 {
-    if (MAX(++job->entries, g_hash_table_size(job->nodes)) <= job->limits->entries)
+    job->entries++;
+    if (MAX(job->entries, g_hash_table_size(job->nodes)) <= job->limits->entries)
         return TRUE;
     g_autofree char *limit = text_count(job->limits->entries);
     return error_set(error, ERROR_SUBMISSION,

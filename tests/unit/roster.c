@@ -23,14 +23,14 @@ static const char *const saved[] = {
     "student,repo\nżaneta,h:a\n李雷,h:b\n",
     "\xEF\xBB\xBFstudent,repo\r\nżaneta,h:a\r\n李雷,h:b",
     "student,repo\rżaneta,h:a\r李雷,h:b\r",
+    "```csv\nstudent,repo\nżaneta,h:a\n李雷,h:b\n```\n",
     "\xEF\xBB\xBF\"ID\";\"Name\";\"URL\"\nżaneta;Kot, Żaneta;h:a\n李雷;Li, Lei;h:b\n",
     "Notes\tUserName\t Repository \n\tżaneta\th:a\nx\t李雷\th:b\n",
     "sep=;\nStacks, spring;;\nStudent;;\n;;\nIdentifier;Repo "
     "URL;\n\nżaneta;h:a;\n;;\n李雷;h:b;\n\n",
     "student,repo,note\nżaneta,h:a,\"two\nlines, \"\"quoted\"\"\"\n李雷,h:b\n",
     "student,name,repo\n\xC2\xA0żaneta ,Ż \"Kot\" K,h:a\xE2\x80\x8B\n 李雷 ,, h:b,,\n",
-    "student,repo\nz\xCC\x87"
-    "aneta,h:a\n# second group\nstudent,repo\n李雷,h:b\n",
+    "student,repo\nz\u0307aneta,h:a\n# second group\nstudent,repo\n李雷,h:b\n",
 };
 
 START_TEST(a_roster_reads_the_same_however_it_is_saved)

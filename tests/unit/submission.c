@@ -201,8 +201,19 @@ START_TEST(a_vast_tree_is_cut_short)
 }
 END_TEST
 
+START_TEST(a_vast_commit_is_not_read)
+{
+    commit_work("w", "mine");
+    must_run(
+        "head -c 17M /dev/zero | tr '\\0' x | git -C w commit -q --allow-empty -F - >/dev/null");
+    assert_matches(work_at(format("file://%s", test_path("w")), NULL),
+                   "^1 .*a message of over 16 MiB");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_vast_commit_is_not_read);
     tcase_add_loop_test(tests, each_fault_has_its_message, 0, G_N_ELEMENTS(faults));
     tcase_add_test(tests, a_pipe_is_not_read);
     tcase_add_test(tests, a_submodule_is_named);
