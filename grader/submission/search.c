@@ -45,6 +45,13 @@ static gboolean in_other_exercise(const Wanted *wanted, const Node *node)
     return FALSE;
 }
 
+/* Where `show --practice` writes: never the work that is handed in. */
+static gboolean is_practice_sheet(const Node *node)
+{
+    g_autofree char *path = tree_path(node);
+    return g_regex_match_simple("^practice/\\d+/[^/]+/answers\\.txt$", path, G_REGEX_RAW, 0);
+}
+
 static char *key_of(const Wanted *wanted)
 {
     g_autofree char *name = g_path_get_basename(wanted->name);
@@ -76,7 +83,7 @@ GPtrArray *search_candidates(Tree *tree, const Wanted *wanted)
         if (node->type == NODE_FILE &&
             (g_str_equal(node->key, key) ||
              (wanted->renumbered && is_renumbered(node->key, key))) &&
-            !in_other_exercise(wanted, node))
+            !in_other_exercise(wanted, node) && !is_practice_sheet(node))
             g_ptr_array_add(found, node);
     }
     return found;

@@ -111,9 +111,10 @@ START_TEST(practice_gives_full_feedback_on_another_variant)
     assert_matches(outcome.out, format("expected %s.*f\\(2\\).*practice sheet", key_for(n)));
     assert_matches(must_run("cd mine && stackgrade show x --practice"), "practice/2");
     assert_lacks(run("cd mine && git status --short -uall && stackgrade check").out, "practice");
-    must_run("mkdir class && mkdir class/ana && cp -r mine/practice/1/x class/ana && "
-             "stackgrade batch class --course course --out graded");
-    assert_matches(read_file("graded/grades.csv"), "held");
+    assert_matches(run("tar -cf handed.tar -C mine/practice/1 x && stackgrade check handed.tar "
+                       "--course course --student ana")
+                       .out,
+                   "Held.*practice sheet");
 }
 END_TEST
 
