@@ -114,11 +114,13 @@ static Program *build_with_or_without_marks(const RecordJob *job, GError **error
         g_clear_error(&failure);
         program = build(job, job->sources, &failure);
     }
-    gboolean quotes_teacher = !program && job->teacher && error_code(failure) == ERROR_SUBMISSION;
-    if (!program)
-        error_set(error, ERROR_HOST, "cannot build the program for tracing%s%s",
-                  quotes_teacher ? "" : ": ", quotes_teacher ? "" : failure->message);
-    return program;
+    if (program)
+        return program;
+    /* The compiler's words could quote a hidden driver. */
+    gboolean is_private = job->teacher && error_code(failure) == ERROR_SUBMISSION;
+    error_set(error, ERROR_HOST, "cannot build the program for tracing: %s",
+              is_private ? "it builds only without the probe" : failure->message);
+    return NULL;
 }
 
 static void add_slots(GArray *slots, const GArray *variables, SlotType type, guint32 function)
@@ -157,7 +159,7 @@ static GBytes *run_probe(const RecordJob *job, const Program *program, const GAr
     request.input = input->str;
     request.input_size = input->len;
     request.limits.stack_bytes += PROBE_STACK_BYTES;
-    request.limits.cpu_milliseconds += PROBE_MILLISECONDS;
+    request.limits.cpu_milliseconds += job->verdict == VERDICT_TIME_LIMIT ? 0 : PROBE_MILLISECONDS;
     request.limits.memory_bytes += LOG_MOST_BYTES;
     request.limits.output_bytes = (gint64)LOG_MOST_BYTES * 2;
     g_autoptr(Run) run = run_program(program, &request, error);
@@ -188,6 +190,12 @@ static GBytes *pack(gboolean starts_late, GBytes *image, GBytes *log)
     return g_variant_get_data_as_bytes(capture);
 }
 
+static gboolean needs_end(Verdict verdict)
+{
+    return verdict == VERDICT_MEMORY_ERROR || verdict == VERDICT_UNDEFINED_BEHAVIOUR ||
+           verdict == VERDICT_CRASH || verdict == VERDICT_FORBIDDEN;
+}
+
 GBytes *recorder_capture(const RecordJob *job, GError **error)
 {
     g_autoptr(Program) program = build_with_or_without_marks(job, error);
@@ -200,9 +208,10 @@ GBytes *recorder_capture(const RecordJob *job, GError **error)
     if (!layout)
         return NULL;
     g_autoptr(GArray) slots = list_slots(layout->debug);
-    g_autoptr(GBytes) log = run_probe(job, program, slots, (Plan){0, job->needs_end}, error);
+    g_autoptr(GBytes) log =
+        run_probe(job, program, slots, (Plan){0, needs_end(job->verdict)}, error);
     g_autoptr(Recording) first =
-        log && job->needs_end ? read_parts(job->sources, image, log, NULL) : NULL;
+        log && needs_end(job->verdict) ? read_parts(job->sources, image, log, NULL) : NULL;
     if (!first || first->events_in_all <= KEPT_LAST_EVENTS)
         return log ? pack(FALSE, image, log) : NULL;
     g_autoptr(GBytes) late_log =

@@ -3,6 +3,7 @@
 
 #include "callstack/recording.h"
 #include "native/run.h"
+#include "result/verdict.h"
 
 /* Everything is borrowed. Lists end with NULL; `teacher`, `flags` and `exports` may be NULL. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     const char *const *flags;
     const char *const *exports; /* as in a LinkJob */
     RunRequest request;
-    gboolean needs_end; /* of a long run, keep the last events in place of the first */
+    Verdict verdict; /* of the plain run; it decides which part of a long run is kept */
 } RecordJob;
 
 /* A recording as bytes, which may be cached. The program is known to build, so NULL is an

@@ -13,13 +13,6 @@ void trace_clear(Trace *trace)
     g_clear_pointer(&trace->recording, recording_free);
 }
 
-gboolean trace_needs_end(const TestResult *outcome)
-{
-    Verdict verdict = outcome->verdict;
-    return verdict == VERDICT_MEMORY_ERROR || verdict == VERDICT_UNDEFINED_BEHAVIOUR ||
-           verdict == VERDICT_CRASH || verdict == VERDICT_FORBIDDEN;
-}
-
 /* Leaves *program NULL, and fails the outcome, where it does not build. */
 static gboolean build(const RecordJob *job, Program **program, TestResult *outcome, GError **error)
 {
@@ -71,7 +64,7 @@ static gboolean run_and_record(const RecordJob *job, Trace *trace, GBytes **capt
     if (trace->outcome->verdict == VERDICT_BUILD_ERROR)
         return TRUE;
     RecordJob recorded = *job;
-    recorded.needs_end = trace_needs_end(trace->outcome);
+    recorded.verdict = trace->outcome->verdict;
     *capture = recorder_capture(&recorded, error);
     trace->recording = *capture ? recorder_read(job->sources, *capture, error) : NULL;
     trace->is_unsteady = trace->recording && !g_string_equal(output, trace->recording->output);

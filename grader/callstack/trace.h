@@ -19,6 +19,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trace, trace_clear)
 gboolean trace_run(const RecordJob *job, Trace *trace, GError **error);
 /* For a teacher's program: one that passes, and is steady, is recorded once for each content. */
 gboolean trace_run_cached(const RecordJob *job, Trace *trace, GError **error);
-
-/* Whether the recording must keep the end of a long run to show this outcome. */
-gboolean trace_needs_end(const TestResult *outcome);

@@ -1,8 +1,8 @@
 /* A test's run of a student's code, recorded again and shown as snapshots. Only the student's own
  * files are shown: a driver may be hidden. */
 #include "base/text.h"
+#include "callstack/recorder.h"
 #include "callstack/snapshots.h"
-#include "callstack/trace.h"
 #include "kinds/c/c.h"
 #include "kinds/c/rerun.h"
 
@@ -20,7 +20,7 @@ static Recording *record(const Rerun *rerun, GError **error)
     RecordJob job = {
         view,           subject->sources,           (const char *const *)units,
         teacher,        (const char *const *)flags, (const char *const *)rerun->build->exports,
-        rerun->request, trace_needs_end(rerun->row)};
+        rerun->request, rerun->row->verdict};
     g_autoptr(GBytes) capture = recorder_capture(&job, error);
     return capture ? recorder_read(subject->sources, capture, error) : NULL;
 }
