@@ -9,6 +9,12 @@ target_compile_definitions(test_support PUBLIC
   TEST_STACKGRADE="$<TARGET_FILE:stackgrade>" TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   TEST_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+# Ubuntu's Chromium is a snap, which cannot see the tests' folders.
+list(APPEND CMAKE_IGNORE_PATH /snap/bin)
+find_program(STACKGRADE_BROWSER NAMES chromium google-chrome DOC "The browser that tests the pages")
+set_source_files_properties(support/browser.c PROPERTIES
+  COMPILE_DEFINITIONS TEST_BROWSER="${STACKGRADE_BROWSER}")
+
 # tests/unit/NAME.c becomes the program and CTest test unit-NAME; likewise for cli.
 foreach(group unit cli)
   file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c)
@@ -17,6 +23,9 @@ foreach(group unit cli)
     add_executable(${group}-${name} ${source})
     target_link_libraries(${group}-${name} PRIVATE test_support)
     add_test(NAME ${group}-${name} COMMAND ${group}-${name})
+    if(name MATCHES "^browser" AND NOT STACKGRADE_BROWSER)
+      set_tests_properties(${group}-${name} PROPERTIES DISABLED TRUE)
+    endif()
     if(group STREQUAL cli)
       add_dependencies(${group}-${name} stackgrade)
     endif()

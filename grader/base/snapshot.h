@@ -16,6 +16,7 @@ typedef struct {
     const char *label; /* "silnia", or "0x09FE" */
     const char *note;  /* "return address to line 4"; may be NULL */
     gboolean popped;   /* beyond the stack pointer, but still in memory */
+    guint folded;      /* if not 0, it only stands for this many items that are left out */
     GArray *fields;    /* of Field */
 } StackItem;
 

@@ -75,7 +75,8 @@ static void add_snapshot(Builder *builder, const char *text, const File *file, i
         if (builder->folds && i == KEPT_BOTTOM && depth > KEPT_BOTTOM + KEPT_TOP + 1) {
             g_autofree char *count = text_count(depth - KEPT_BOTTOM - KEPT_TOP);
             g_autofree char *note = g_strconcat(count, " more frames", NULL);
-            replay_add_item(builder->replay, snapshot, SNAPSHOTS_FOLD, note);
+            replay_add_item(builder->replay, snapshot, SNAPSHOTS_FOLD, note)->folded =
+                depth - KEPT_BOTTOM - KEPT_TOP;
             i = depth - KEPT_TOP;
         }
         const Call *call = builder->recording->stack->pdata[i];

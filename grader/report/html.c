@@ -30,6 +30,18 @@ void html_add(GString *out, const char *markup, ...)
     g_string_append(out, markup);
 }
 
+void html_add_message(GString *out, const char *message)
+{
+    g_auto(GStrv) parts = g_strsplit(message, "`", -1);
+    /* An odd backtick is someone's own text, and then no pair can be trusted. */
+    if (g_strv_length(parts) % 2 == 0) {
+        add_escaped(out, message);
+        return;
+    }
+    for (guint i = 0; parts[i]; i++)
+        html_add(out, i % 2 ? "<code>%s</code>" : "%s", parts[i]);
+}
+
 void html_add_data(GString *out, const char *id, const json_t *value)
 {
     /* Only "<" can end a script element, and JSON has it only inside strings. */

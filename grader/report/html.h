@@ -8,6 +8,9 @@
  * takes only %s, %d, %u and %%. */
 void html_add(GString *out, const char *markup, ...) G_GNUC_PRINTF(2, 3);
 
+/* Appends a message, escaped, in which `this` is code. */
+void html_add_message(GString *out, const char *message);
+
 /* Appends a value that the page's script reads from the element with this id. */
 void html_add_data(GString *out, const char *id, const json_t *value);
 

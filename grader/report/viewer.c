@@ -20,7 +20,8 @@ static gboolean same_field(const Field *a, const Field *b)
 static gboolean same_item(const StackItem *a, const StackItem *b)
 {
     gboolean same = g_strcmp0(a->label, b->label) == 0 && g_strcmp0(a->note, b->note) == 0 &&
-                    a->popped == b->popped && a->fields->len == b->fields->len;
+                    a->popped == b->popped && a->folded == b->folded &&
+                    a->fields->len == b->fields->len;
     for (guint i = 0; same && i < a->fields->len; i++)
         same = same_field(field_at(a->fields, i), field_at(b->fields, i));
     return same;
@@ -41,7 +42,8 @@ static json_t *item_data(const StackItem *item)
     json_t *fields = json_array();
     for (guint i = 0; i < item->fields->len; i++)
         json_array_append_new(fields, field_data(field_at(item->fields, i)));
-    return json_pack("[ooio]", shown(item->label), shown(item->note), item->popped, fields);
+    return json_pack("[ooioi]", shown(item->label), shown(item->note), item->popped, fields,
+                     (int)item->folded);
 }
 
 /* The new length, then a [position, value] for each difference. */

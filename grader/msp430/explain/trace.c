@@ -86,7 +86,8 @@ static void add_stack(Tracer *tracer, Snapshot *snapshot)
     int lowest = MAX((int)stack->lowest, MIN(sp, top) - 2 * MOST_POPPED);
     if (top < (int)stack->top) {
         StackItem *item = replay_add_item(tracer->replay, snapshot, "...", "older words");
-        g_autofree char *count = g_strdup_printf("%d more", ((int)stack->top - top) / 2);
+        item->folded = (stack->top - top) / 2;
+        g_autofree char *count = g_strdup_printf("%u more", item->folded);
         replay_add_field(tracer->replay, item->fields, "value", count, FALSE);
     }
     for (int address = top - 2; address >= lowest; address -= 2)

@@ -3,14 +3,15 @@
 
 /**
  * @typedef {[name: string, value: string, changed: number]} Field
- * @typedef {[label: string, note: string, popped: number, fields: Field[]]} Item
+ * @typedef {[label: string, note: string, popped: number, fields: Field[], folded: number]} Item
  * @typedef {{name: string, text: string}} Source
  * @typedef {[event: string, file: string, line: number, printed: string,
  *            registers: Changes<Field>, stack: Changes<Item>]} PackedStep
  * @typedef {{title: string, fault: string, focus: number, sources: Source[],
  *            steps: PackedStep[]}} Replay
  * @typedef {{event: string, file: string, line: number, outputEnd: number, registers: Field[],
- *            stack: Item[], depth: number}} Step
+ *            stack: Item[], live: number, depth: number}} Step
+ *   `live` items are not popped. The depth is more than that where some stand for many.
  */
 /**
  * @template T
@@ -20,7 +21,7 @@
 const PLAY_MILLISECONDS = 800;
 const TIMELINE_COLUMNS = 600;
 /** A stack is folded to its oldest and newest items. */
-const KEPT = {words: {bottom: 4, top: 8, popped: 4}, frames: {bottom: 2, top: 5, popped: 2}};
+const KEPT = {words: {bottom: 2, top: 7, popped: 3}, frames: {bottom: 2, top: 4, popped: 2}};
 const C_TOKENS = new RegExp([
   /(\/\*[^]*?\*\/|\/\/.*)/,
   /(^[ \t]*#\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|struct|union|enum|typedef|static|const|unsigned|signed|void|char|short|int|long|float|double)\b)/,
@@ -57,20 +58,27 @@ function applyChanges(before, [length, ...differences]) {
 }
 
 /**
+ * How many words or frames these items stand for.
+ * @param {Item[]} items
+ */
+const weigh = (items) => items.reduce((sum, [, , , , folded]) => sum + (folded || 1), 0);
+
+/**
  * @param {PackedStep[]} packed
  * @returns {Step[]}
  */
 function unpack(packed) {
   /** @type {Step} */
-  let step = {event: "Nothing ran.", file: "", line: 0, outputEnd: 0, registers: [], stack: [], depth: 0};
+  let step = {event: "Nothing ran.", file: "", line: 0, outputEnd: 0, registers: [], stack: [], live: 0, depth: 0};
   if (!packed.length) return [step];
   return packed.map(([event, file, line, printed, registers, items]) => {
     const stack = applyChanges(step.stack, items);
+    const live = stack.findLastIndex(([, , popped]) => !popped) + 1;
     return step = {
-      event, file, line, stack,
+      event, file, line, stack, live,
       outputEnd: step.outputEnd + printed.length,
       registers: applyChanges(step.registers, registers),
-      depth: stack.findLastIndex(([, , popped]) => !popped) + 1,
+      depth: weigh(stack.slice(0, live)),
     };
   });
 }
@@ -81,6 +89,7 @@ const steps = unpack(replay.steps);
 const last = steps.length - 1;
 const output = replay.steps.map(([, , , printed]) => printed).join("");
 const hardware = steps[0].registers[0]?.[0] === "PC" && steps[0].registers.some(([name]) => name === "SP");
+const noun = hardware ? "word" : "frame";
 const deepest = steps.reduce((best, step, i) => step.depth > steps[best].depth ? i : best, 0);
 const usedRegisters = new Set(steps.flatMap((step) =>
   step.registers.filter(([, , changed]) => changed).map(([name]) => name)));
@@ -96,9 +105,9 @@ let shownSource;
 
 /**
  * @param {number} number
- * @param {string} noun
+ * @param {string} thing
  */
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const count = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
 
 /**
  * Scrolls only that panel, and only when the element is near or past its edge.
@@ -144,7 +153,10 @@ function loadSource(source) {
     const row = list.appendChild(make("li", run.has(line) ? "runs" : "", number, ...pieces));
     row.onclick = () => getSelection()?.isCollapsed && goToLine(source.name, line);
   });
-  byId("file").textContent = source.name;
+  byId("file").textContent = source.name.slice(source.name.lastIndexOf("/") + 1);
+  list.style.setProperty("--lines", String(lines.length));
+  list.style.setProperty("--columns", String([...list.children].reduce((most, row) =>
+    Math.max(most, (row.textContent ?? "").replaceAll("\t", "    ").length), 0)));
   shownSource = source;
 }
 
@@ -170,7 +182,8 @@ function drawSource(step) {
  * @param {Item} item
  * @param {string} state
  */
-function makeItem([label, note, popped, fields], state) {
+function makeItem([label, note, popped, fields, folded], state) {
+  if (folded) return make("li", "fold", make("span", "", `⋮  ${count(folded, `more ${noun}`)}`));
   const slots = fields.map(([name, value, changed]) => make("span", "field",
     make("span", "name", name),
     make("span", `value${value === "?" ? " unknown" : changed ? " changed" : ""}`, value)));
@@ -195,15 +208,15 @@ function makeBase(step) {
   if (!hardware) return make("li", "frame base");
   const empty = steps.find(({depth}) => depth === 0);
   const [, pointer] = (step.depth ? empty : step)?.registers.find(([name]) => name === "SP") ?? [];
-  return makeItem([pointer ?? "", step.depth ? "" : "the stack is empty", 0, []],
+  return makeItem([pointer ?? "", step.depth ? "" : "the stack is empty", 0, [], 0],
     step.depth ? "base" : "base top");
 }
 
 /** @param {Step} step */
 function drawStack(step) {
-  const {stack, depth} = step, noun = hardware ? "word" : "frame";
+  const {stack, live, depth} = step;
   const kept = hardware ? KEPT.words : KEPT.frames;
-  const depthBefore = steps[current - 1]?.depth ?? depth;
+  const pushed = depth - (steps[current - 1]?.depth ?? depth);
   const list = byId("stack");
   list.replaceChildren(makeBase(step));
   /**
@@ -212,19 +225,18 @@ function drawStack(step) {
    */
   const addItems = (from, to) => stack.slice(from, to).forEach((item, offset) => {
     const position = from + offset;
-    const top = position === depth - 1 ? "top" : "";
-    list.append(makeItem(item, position >= depthBefore ? `${top} pushed` : top));
+    const top = position === live - 1 ? "top" : "";
+    list.append(makeItem(item, position >= live - pushed ? `${top} pushed` : top));
   });
-  const hidden = depth - kept.bottom - kept.top;
-  if (hidden > 1 && !unfolded) {
+  if (live > kept.bottom + kept.top + 1 && !unfolded) {
     addItems(0, kept.bottom);
-    list.append(makeFold(count(hidden, `more ${noun}`)));
-    addItems(depth - kept.top, depth);
+    list.append(makeFold(count(weigh(stack.slice(kept.bottom, live - kept.top)), `more ${noun}`)));
+    addItems(live - kept.top, live);
   } else {
-    addItems(0, depth);
+    addItems(0, live);
   }
-  const end = unfolded ? stack.length : depth + kept.popped;
-  addItems(depth, end);
+  const end = unfolded ? stack.length : live + kept.popped;
+  addItems(live, end);
   if (end < stack.length) list.append(makeFold(count(stack.length - end, `more popped ${noun}`)));
   byId("depth").textContent = hardware ? `${count(depth, noun)}, ${count(depth * 2, "byte")}` : count(depth, noun);
   reveal(byId("stack-view"), list.querySelector(".top"));
@@ -237,6 +249,25 @@ function drawRegisters(step) {
     return make("div", value.length > 8 ? `${state} wide` : state, make("dt", "", name), make("dd", "", value));
   }));
 }
+
+/**
+ * Beside the instruction, what it did to the registers. PC changes too often to be news.
+ * @param {Step} step
+ */
+function drawEffects(step) {
+  const before = (hardware && steps[current - 1]?.registers) || [];
+  byId("effects").replaceChildren(...before.flatMap(([name, was], index) => {
+    const [, value, changed] = step.registers[index];
+    if (!changed || value === was || name === "PC" || name === "SR") return [];
+    return [make("span", "", `${name} ${was} → `, make("b", "", value))];
+  }));
+}
+
+/**
+ * Text in which `this` is code.
+ * @param {string} text
+ */
+const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, index) => index % 2 ? make("code", "", part) : part);
 
 /** @param {Step} step */
 function drawOutput(step) {
@@ -272,6 +303,7 @@ function draw() {
   slider.value = String(current);
   for (const [action, end] of Object.entries({first: 0, back: 0, forward: last, last}))
     document.querySelector(`[data-action=${action}]`)?.setAttribute("aria-disabled", String(current === end));
+  drawEffects(step);
   drawRegisters(step);
   drawOutput(step);
   drawSource(step);
@@ -372,7 +404,8 @@ function openAtAddress() {
 function start() {
   document.body.classList.add(hardware ? "hardware" : "grows-up");
   byId("title").textContent = replay.title;
-  byId("fault").textContent = replay.fault;
+  byId("fault").append(...withCode(replay.fault));
+  byId("stack").style.setProperty("--rows", String(steps.reduce((most, {stack}) => Math.max(most, stack.length), 0)));
   byId("to-fault").hidden = byId("fault-mark").hidden = !replay.fault;
   byId("source-panel").hidden = !replay.sources.length;
   byId("register-panel").hidden = !steps.some((step) => step.registers.length);

@@ -27,7 +27,9 @@ static void add_cause(GString *out, const ClassGrades *grades, const Cause *caus
              "<small><code>%s</code> %s</small></span></summary>",
              count, *cause->words ? cause->words : verdict_names[cause->verdict], exercise,
              *cause->words ? verdict_names[cause->verdict] : "");
-    html_add(out, "<blockquote>%s</blockquote><p>", cause->example);
+    html_add(out, "<blockquote>");
+    html_add_message(out, cause->example);
+    html_add(out, "</blockquote><p>");
     for (guint i = 0; i < MIN(count, MOST_LINKED_STUDENTS); i++)
         add_student_link(out, cause->students->pdata[i], exercise);
     if (count > MOST_LINKED_STUDENTS)

@@ -46,10 +46,18 @@ static void add_sample(GString *out, const char *label, const char *text, const 
     html_add(out, "%s</pre></figure>", *text ? "…" : "");
 }
 
+static void add_message(GString *out, const char *style, const char *label, const char *message)
+{
+    if (!message)
+        return;
+    html_add(out, "<p class=\"message %s\">%s", style, label);
+    html_add_message(out, message);
+    html_add(out, "</p>");
+}
+
 static void add_evidence(GString *out, const TestResult *test, const char *exercise, guint number)
 {
-    if (test->message)
-        html_add(out, "<p class=\"message\">%s</p>", test->message);
+    add_message(out, "", "", test->message);
     if (test->file && test->line > 0)
         html_add(out, "<p class=\"place\"><a href=\"#%s:%u\">%s:%d</a> <code>%s</code></p>",
                  exercise, number, test->file, test->line,
@@ -63,8 +71,7 @@ static void add_evidence(GString *out, const TestResult *test, const char *exerc
     }
     if (test->detail)
         html_add(out, "<pre>%s</pre>", test->detail);
-    if (test->hint)
-        html_add(out, "<p class=\"notice\"><b>Hint.</b> %s</p>", test->hint);
+    add_message(out, "notice", "Hint: ", test->hint);
 }
 
 /* The first test of each cause. */
@@ -175,7 +182,7 @@ void result_html_add(GString *out, const ExerciseResult *result, const FileSet *
         html_add(out, "</div>\n");
     }
     for (guint i = 0; i < result->notes->len; i++)
-        html_add(out, "<p class=\"notice\">%s</p>\n", (const char *)result->notes->pdata[i]);
+        add_message(out, "notice", "", result->notes->pdata[i]);
     for (guint i = 0; i < sources->len; i++)
         add_source(out, fileset_at(sources, i), failures, result->id);
 }

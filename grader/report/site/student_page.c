@@ -1,3 +1,4 @@
+#include "gradebook/adjustments.h"
 #include "report/html.h"
 #include "report/site/result_html.h"
 #include "report/site/student.h"
@@ -43,7 +44,7 @@ static const char *outcome(const ExerciseGrade *exercise)
 }
 
 /* An exercise that needs no reading is closed, so that the closed ones read as a table. */
-static void add_exercise(GString *out, const StudentWork *work, guint index)
+static void add_exercise(GString *out, const StudentWork *work, guint index, gboolean for_staff)
 {
     const ExerciseColumn *column = &work->grades->exercises[index];
     const ExerciseGrade *exercise = &work->student->exercises[index];
@@ -54,9 +55,12 @@ static void add_exercise(GString *out, const StudentWork *work, guint index)
     add_remark(out, &exercise->grade);
     html_add(out, "</h3><span class=\"outcome\">%s</span>", outcome(exercise));
     add_grade(out, &exercise->grade);
-    g_autofree char *origin = wording_origin(work->grades, exercise);
+    g_autofree char *origin = wording_origin(work->grades, work->student, index);
     html_add(out, "</summary>\n<div class=\"body\" id=\"%s\"><p class=\"origin\">%s</p>",
              column->id, origin);
+    if (for_staff && exercise->ruling)
+        html_add(out, "<p class=\"notice\">Adjusted by %s: %s</p>", exercise->ruling->by,
+                 exercise->ruling->why);
     if (exercise->not_started)
         html_add(out, "<p>The starter was handed in unchanged.</p>");
     else
@@ -64,7 +68,7 @@ static void add_exercise(GString *out, const StudentWork *work, guint index)
     html_add(out, "</div></details>\n");
 }
 
-static void add_assignment(GString *out, const StudentWork *work, guint index)
+static void add_assignment(GString *out, const StudentWork *work, guint index, gboolean for_staff)
 {
     const ClassGrades *grades = work->grades;
     const AssignmentColumn *column = &grades->assignments[index];
@@ -82,14 +86,14 @@ static void add_assignment(GString *out, const StudentWork *work, guint index)
     }
     for (guint i = 0; i < grades->exercise_count; i++)
         if (grades->exercises[i].assignment == (int)index)
-            add_exercise(out, work, i);
+            add_exercise(out, work, i, for_staff);
 }
 
-static char *finish_page(GString *out, const StudentWork *work)
+static char *finish_page(GString *out, const StudentWork *work, gboolean for_staff)
 {
     html_add(out, "<main>\n");
     for (guint i = 0; i < work->grades->assignment_count; i++)
-        add_assignment(out, work, i);
+        add_assignment(out, work, i, for_staff);
     html_add(out, "</main>");
     g_autofree char *title = g_strconcat(work->student->id, " · ", work->grades->title, NULL);
     return html_page(title, out->str, "student.css", NULL);
@@ -99,7 +103,7 @@ char *student_page(const StudentWork *work)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     add_heading(out, work);
-    return finish_page(out, work);
+    return finish_page(out, work, FALSE);
 }
 
 char *student_staff_page(const StudentWork *work)
@@ -116,5 +120,5 @@ char *student_staff_page(const StudentWork *work)
         html_add(out, "<p class=\"notice\">%s</p>\n", student->status);
     if (student->problem && !strstr(student->status, student->problem))
         html_add(out, "<p class=\"notice\">%s</p>\n", student->problem);
-    return finish_page(out, work);
+    return finish_page(out, work, TRUE);
 }

@@ -45,7 +45,7 @@ char *student_text(const StudentWork *work)
         result_text_exercise(&out, work->results->pdata[i]);
         if (g_str_has_suffix(out.text->str, "\n\n"))
             g_string_truncate(out.text, out.text->len - 1);
-        g_autofree char *origin = wording_origin(work->grades, &student->exercises[i]);
+        g_autofree char *origin = wording_origin(work->grades, student, i);
         terminal_add_block(&out, STYLE_PLAIN, 2, origin);
     }
     return g_string_free(out.text, FALSE);

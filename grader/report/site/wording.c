@@ -27,8 +27,9 @@ char *wording_time(const ClassGrades *grades, gint64 seconds)
     return local ? g_date_time_format(local, "%F %R %Z") : g_strdup("an unknown time");
 }
 
-char *wording_origin(const ClassGrades *grades, const ExerciseGrade *exercise)
+char *wording_origin(const ClassGrades *grades, const StudentGrades *student, guint index)
 {
+    const ExerciseGrade *exercise = &student->exercises[index];
     GString *out = g_string_new(NULL);
     if (exercise->verdict != VERDICT_GRADER_ERROR && grade_has_score(&exercise->grade) &&
         !G_APPROX_VALUE(exercise->raw_score, exercise->grade.score, 0.005)) {
@@ -40,6 +41,10 @@ char *wording_origin(const ClassGrades *grades, const ExerciseGrade *exercise)
     if (exercise->first_seen && exercise->verdict != VERDICT_MISSING) {
         g_autofree char *time = wording_time(grades, exercise->first_seen);
         g_string_append_printf(out, "%sreceived %s", out->len ? " · " : "", time);
+    }
+    if (exercise->due > grades->assignments[grades->exercises[index].assignment].due) {
+        g_autofree char *time = wording_time(grades, exercise->due);
+        g_string_append_printf(out, "%sextended to %s", out->len ? " · " : "", time);
     }
     return g_string_free(out, FALSE);
 }

@@ -9,8 +9,9 @@ char *wording_grade(const Grade *grade);
 char *wording_remark(const Grade *grade);
 /* "2027-03-01 23:59 CET", in the course's time zone. */
 char *wording_time(const ClassGrades *grades, gint64 seconds);
-/* Which work was graded, and what the tests gave it if that is not the grade; "" for nothing. */
-char *wording_origin(const ClassGrades *grades, const ExerciseGrade *exercise);
+/* Which work was graded for exercise `index`, any extension, and what the tests gave if that is not
+ * the grade; "" for nothing. */
+char *wording_origin(const ClassGrades *grades, const StudentGrades *student, guint index);
 
 /* The style of a grade on a page: "full", "part", "zero", "held" or "none". */
 const char *wording_style(const Grade *grade);
