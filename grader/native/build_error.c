@@ -21,8 +21,9 @@ static const struct {
      "clrscr()."},
     {"^(iostream|c(std\\w+|string|math)|vector|stack|string|bits/stdc\\+\\+\\.h): No such",
      "<\\1> belongs to C++, and this exercise is in C: use headers such as <stdio.h>."},
-    {"^(\\S+\\.[cC]): No such", "\\1 cannot be included here. Include headers (.h), not .c files; "
-                                "only the files that the exercise lists are graded."},
+    {"^([^/]\\S*\\.[cC]): No such",
+     "\\1 cannot be included here. Include headers (.h), not .c files; "
+     "only the files that the exercise lists are graded."},
     {"^(.+): (No such file|Permission denied)",
      "\\1 cannot be included. The compiler sees only the system's headers, the course's, and the "
      "files that the exercise lists; letter case matters."},
@@ -213,11 +214,7 @@ void build_error_undefined(TestResult *test, const FileSet *sources, const char 
     test_result_fail(test, VERDICT_BUILD_ERROR, "Your code uses %s, which nothing defines. %s",
                      name, advice);
     test_result_set_cause(test, "%s is not defined", name);
-    for (guint i = 0; i < sources->len && !test->file; i++) {
-        int line = source_scan_word(fileset_at(sources, i)->text, name);
-        if (line)
-            test_result_locate(test, fileset_at(sources, i), line);
-    }
+    source_scan_locate(sources, name, test);
 }
 
 GStrv build_error_warnings(const FileSet *sources, const char *messages)
@@ -225,16 +222,20 @@ GStrv build_error_warnings(const FileSet *sources, const char *messages)
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
     g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
     guint count = 0;
+    int last_line = 0;
     for (GStrv line = lines; *line && count < MOST_WARNINGS; line++) {
         g_auto(Complaint) complaint = {0};
         if (!parse(*line, "warning", sources, &complaint) || !complaint.file ||
-            g_regex_match_simple("\\[-W(unused|main|builtin-decl|comment|unknown-pragmas)",
+            complaint.line == last_line ||
+            g_regex_match_simple("\\[-W(unused|main|infinite-recursion|use-after-free|builtin-decl|"
+                                 "comment|unknown-pragmas)",
                                  complaint.words, 0, 0))
             continue;
         g_autofree char *words = cut(complaint.words);
         g_autofree char *warning = g_strdup_printf("The compiler warned at %s:%d: %s",
                                                    complaint.file->path, complaint.line, words);
         g_strv_builder_add(warnings, warning);
+        last_line = complaint.line;
         count++;
     }
     return g_strv_builder_end(warnings);

@@ -11,8 +11,10 @@ void diagnosis_clear(Diagnosis *diagnosis)
 Site diagnose_site(Diagnosis *diagnosis, const Frame *frames, guint count)
 {
     Site innermost = {{"?", "?", 0}, NULL};
+    const char *callee = NULL;
     for (guint i = 0; i < count; i++) {
-        Site site = {place_find(diagnosis->program, frames[i].place), NULL};
+        Site site = {place_find(diagnosis->program, frames[i].place), NULL, callee};
+        callee = site.place.function;
         site.file = fileset_find(diagnosis->sources, site.place.file);
         if (site.file)
             return site;
@@ -30,6 +32,8 @@ void site_locate(const Site *site, TestResult *test)
 
 char *site_actor(const Site *site)
 {
+    if (site->file && site->callee)
+        return g_strdup_printf("%s, called by %s,", site->callee, site->place.function);
     if (site->file)
         return g_strdup(site->place.function);
     if (site->place.line == 0)
@@ -43,6 +47,9 @@ char *site_phrase(const Site *site)
 {
     if (!site->file)
         return g_strdup("by the test's code");
+    if (site->callee)
+        return g_strdup_printf("by %s, called on line %d, in %s", site->callee, site->place.line,
+                               site->place.function);
     return g_strdup_printf("on line %d, in %s", site->place.line, site->place.function);
 }
 

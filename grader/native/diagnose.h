@@ -26,7 +26,8 @@ void diagnose_leak(Diagnosis *diagnosis, const Leak *leak, TestResult *test);
 /* The innermost of some frames that is in the student's code; failing that, the innermost. */
 typedef struct {
     Place place;
-    const File *file; /* NULL when it is not the student's */
+    const File *file;   /* NULL when it is not the student's */
+    const char *callee; /* the teacher's function that the student's line was calling, or NULL */
 } Site;
 Site diagnose_site(Diagnosis *diagnosis, const Frame *frames, guint count);
 #define SITE_OF(diagnosis, backtrace)                                                              \

@@ -1,6 +1,7 @@
 /* The sanitizers' findings, in a student's words. */
 #include "base/text.h"
 #include "native/diagnose_parts.h"
+#include "native/source_scan.h"
 
 enum {
     NULL_PAGE_BYTES = 64 << 10
@@ -112,7 +113,9 @@ static char *describe_region(Diagnosis *diagnosis, const Region *region)
     if (strcmp(region->kind, "heap") == 0) {
         Site origin = SITE_OF(diagnosis, &region->allocated);
         g_autofree char *where = site_phrase(&origin);
-        return g_strdup_printf("the block of %s that was allocated %s", size, where);
+        /* ASan serves a request for no bytes with one. */
+        return g_strdup_printf("the block of %s that was allocated %s",
+                               region->size == 1 ? "0 or 1 bytes" : size, where);
     }
     g_autofree char *name = g_strndup(region->name, strcspn(region->name, ":"));
     if (g_ascii_isalpha(*name) || *name == '_')
@@ -129,9 +132,10 @@ static void tell_overrun(Diagnosis *diagnosis, const Record *record, const char 
     const char *advice = "";
     if (!before && strcmp(region->kind, "heap") == 0 && region->size == sizeof(void *))
         advice = " That is the size of a pointer: did you mean sizeof *p?";
-    else if (!before && record->address == region->start + region->size &&
-             strstr(record->backtrace.library_function, "str"))
-        advice = " A string needs one more byte, for its final '\\0'.";
+    else if (!before && !g_regex_match_simple("asan_report|mem", record->backtrace.library_function,
+                                              G_REGEX_RAW, 0))
+        advice = record->is_write ? " A string needs strlen + 1 bytes, to hold its final '\\0'."
+                                  : " A string must end with '\\0'.";
     test_result_fail(test, VERDICT_MEMORY_ERROR, "%s %s %s.%s", deed,
                      before ? "before the start of" : "past the end of", what, advice);
     test_result_set_cause(test, "overrun");
@@ -150,11 +154,19 @@ void diagnose_bad_access(Diagnosis *diagnosis, const Record *record, TestResult 
     g_autofree char *freed_at = site_phrase(&freed);
     g_autofree char *what = describe_region(diagnosis, region);
     const char *kind = record->kind;
-    if (strcmp(kind, "heap-use-after-free") == 0) {
+    if (record->in_realloc && region->freed.count > 0) {
         test_result_fail(test, VERDICT_MEMORY_ERROR,
-                         "%s memory that was already freed %s. Take what you need from a block "
-                         "before you free it, and keep no pointer to it after.",
-                         deed, freed_at);
+                         "%s gives realloc a block that was already freed %s. Set a pointer to "
+                         "NULL once its block is freed.",
+                         actor, freed_at);
+        test_result_set_cause(test, "use after free");
+    } else if (strcmp(kind, "heap-use-after-free") == 0) {
+        test_result_fail(test, VERDICT_MEMORY_ERROR, "%s memory that was already freed %s. %s",
+                         deed, freed_at,
+                         freed.file ? "Take what you need from a block before you free it, and "
+                                      "keep no pointer to it after."
+                                    : "Memory that the caller owns may be gone at any time: keep a "
+                                      "copy, not the pointer.");
         test_result_set_cause(test, "use after free");
     } else if (strcmp(kind, "double-free") == 0) {
         test_result_fail(test, VERDICT_MEMORY_ERROR,
@@ -174,6 +186,8 @@ void diagnose_bad_access(Diagnosis *diagnosis, const Record *record, TestResult 
                          deed, what,
                          strstr(kind, "return") ? "function has returned" : "block has ended");
         test_result_set_cause(test, "address of a local kept");
+        if (!test->file)
+            source_scan_locate(diagnosis->sources, region->name, test);
     } else if (strstr(kind, "overlap")) {
         test_result_fail(test, VERDICT_MEMORY_ERROR,
                          "%s copies between areas that overlap; only memmove may do that.", actor);
@@ -198,7 +212,7 @@ void diagnose_leak(Diagnosis *diagnosis, const Leak *leak, TestResult *test)
     test_result_fail(test, VERDICT_MEMORY_LEAK,
                      "Memory is never freed: %s in %s block%s, %sallocated %s. %s", size, blocks,
                      text_plural(leak->blocks), leak->blocks == 1 ? "" : "among them one ", where,
-                     origin.file ? "Every malloc needs a free once the block is no longer in use."
+                     origin.file ? "Free each block once it is no longer in use, on every path."
                                  : "It was handed to your code, which should free it.");
     test_result_set_cause(test, "leak from %s", origin.file ? origin.place.function : "the test");
     site_locate(&origin, test);

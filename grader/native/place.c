@@ -26,6 +26,7 @@ Place place_find(Program *program, guint32 offset)
         return place;
     if (dwarf_diename(&function))
         place.function = dwarf_diename(&function);
+    dwarf_decl_line(&function, &place.function_line);
     Dwarf_Line *line = dwarf_getsrc_die(&unit, offset);
     const char *file = dwarf_linesrc(line, NULL, NULL);
     if (file && dwarf_lineno(line, &place.line) == 0) {

@@ -9,6 +9,7 @@ typedef struct {
     const char *function; /* "?" when unknown */
     const char *file;     /* its name in the compiler's view; "?" when unknown */
     int line;
+    int function_line; /* where its name stands */
 } Place;
 
 Place place_find(Program *program, guint32 offset);

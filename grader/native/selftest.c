@@ -46,17 +46,11 @@ static gboolean try_toolchain(const Selftest *selftest)
 {
     g_autoptr(GError) error = NULL;
     const Toolchain *toolchain = toolchain_get(&error);
-    g_autofree char *version = NULL;
-    if (toolchain && !toolchain_run("/", WORDS("-dumpfullversion"), &version))
-        error_set(&error, ERROR_HOST, "%s is not gcc; set STACKGRADE_CC to one",
-                  toolchain->compiler);
-    else if (toolchain && g_ascii_strtoll(version, NULL, 10) < 11)
-        error_set(&error, ERROR_HOST, "gcc %s is too old; 11 or later is needed", version);
-    g_autofree char *subject = error ? g_strdup("the compiler")
-                                     : g_strdup_printf("gcc %s (%s)", version, toolchain->compiler);
-    if (!tell(selftest, subject, &error))
+    g_autofree char *subject = toolchain ? g_strdup_printf("gcc %s (%s)", toolchain->version, toolchain->compiler) : g_strdup("the compiler");
+    tell(selftest, subject, &error);
+    if (!toolchain)
         return FALSE;
-    if (g_ascii_strtoll(version, NULL, 10) < 12)
+    if (toolchain->major_version < 12)
         selftest->sink(
             FINDING_WEAK, "unset local variables",
             "only gcc 12 and later fill them with a pattern, so here one may be 0 by luck",

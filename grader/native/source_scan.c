@@ -1,6 +1,5 @@
 #include "native/source_scan.h"
 
-#include <glib.h>
 #include <string.h>
 
 enum {
@@ -96,4 +95,15 @@ int source_scan_word(const char *source, const char *word)
         line += *at == '\n';
     }
     return 0;
+}
+
+void source_scan_locate(const FileSet *sources, const char *word, TestResult *test)
+{
+    for (guint i = 0; *word && i < sources->len; i++) {
+        int line = source_scan_word(fileset_at(sources, i)->text, word);
+        if (line) {
+            test_result_locate(test, fileset_at(sources, i), line);
+            return;
+        }
+    }
 }

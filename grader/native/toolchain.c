@@ -7,6 +7,10 @@
 #include "base/cache.h"
 #include "base/text.h"
 
+enum {
+    OLDEST_GCC = 11
+};
+
 /* No optimising, so that a recursion stays one; probes, so that a huge frame faults; and the same
  * language on every version and processor. */
 static const char *const pinned_flags[] = {
@@ -126,14 +130,12 @@ static GStrv choose_flags(void)
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     for (gsize i = 0; i < G_N_ELEMENTS(pinned_flags); i++)
         g_strv_builder_add(flags, pinned_flags[i]);
-    g_autofree char *version = NULL;
-    ask(WORDS("-dumpfullversion"), &version);
-    gint64 major = g_ascii_strtoll(version, NULL, 10);
+
     /* Unset locals get a pattern, so that luck passes nothing. */
-    if (major >= 12)
+    if (toolchain.major_version >= 12)
         g_strv_builder_add(flags, "-ftrivial-auto-var-init=pattern");
     /* What gcc 14 made errors stay warnings. */
-    if (major >= 14)
+    if (toolchain.major_version >= 14)
         g_strv_builder_add(flags, "-fpermissive");
     return g_strv_builder_end(flags);
 }
@@ -147,7 +149,8 @@ static GStrv list_readable(void)
     g_autofree char *machine = NULL, *own = NULL;
     ask(WORDS("-dumpmachine"), &machine);
     ask(WORDS("-print-file-name=include"), &own);
-    g_autofree char *prefix = g_canonicalize_filename("../../../../..", own);
+    g_autofree char *above = g_build_filename(own, "../../../../..", NULL);
+    g_autofree char *prefix = g_canonicalize_filename(above, "/");
     for (const char *const *part = WORDS("bin", "lib", "lib64", "libexec", "include", machine);
          *part && strcmp(prefix, "/usr") != 0; part++) {
         g_autofree char *folder = g_build_filename(prefix, *part, NULL);
@@ -161,6 +164,8 @@ static gboolean discover(GError **error)
     const char *chosen = g_getenv("STACKGRADE_CC");
     g_clear_pointer(&toolchain.compiler, g_free);
     g_clear_pointer(&toolchain.linker, g_free);
+    g_clear_pointer(&toolchain.identity, g_free);
+    g_clear_pointer(&toolchain.version, g_free);
     toolchain.compiler = find_tool(chosen && *chosen ? chosen : "gcc", error);
     toolchain.linker = toolchain.compiler ? find_tool("ld", error) : NULL;
     if (!toolchain.linker)
@@ -170,6 +175,13 @@ static gboolean discover(GError **error)
     add_file_identity(digest, toolchain.linker);
     digest_add_text(digest, gnu_get_libc_version());
     toolchain.identity = g_strdup(digest_finish(digest));
+    if (ask(WORDS("-dumpfullversion"), &toolchain.version))
+        toolchain.major_version = (int)g_ascii_strtoll(toolchain.version, NULL, 10);
+    if (toolchain.major_version < OLDEST_GCC)
+        return error_set(
+            error, ERROR_HOST,
+            "%s is not gcc %d or later, which grading C needs; set STACKGRADE_CC to one",
+            toolchain.compiler, OLDEST_GCC);
     toolchain.flags = choose_flags();
     toolchain.readable = list_readable();
     return TRUE;
@@ -177,7 +189,7 @@ static gboolean discover(GError **error)
 
 const Toolchain *toolchain_get(GError **error)
 {
-    return toolchain.identity || discover(error) ? &toolchain : NULL;
+    return toolchain.flags || discover(error) ? &toolchain : NULL;
 }
 
 gboolean toolchain_digest(Digest *digest, GError **error)

@@ -6,9 +6,11 @@
 
 typedef struct {
     char *compiler, *linker; /* absolute paths */
-    char *identity;          /* changes when any of the tools, or the C library, does */
-    GStrv flags;             /* pinned for all code */
-    GStrv readable;          /* what the tools need to see */
+    char *version;
+    int major_version;
+    char *identity; /* changes when any of the tools, or the C library, does */
+    GStrv flags;    /* pinned for all code */
+    GStrv readable; /* what the tools need to see */
 } Toolchain;
 
 /* Found once a process, and never freed. NULL with an ERROR_HOST that says what to install. */

@@ -64,6 +64,16 @@ void test_result_fail(TestResult *test, Verdict verdict, const char *format, ...
     test->score = 0;
 }
 
+void test_result_append(TestResult *test, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *before = test->message;
+    test->message = g_strjoin(" ", before, sentence, NULL);
+}
+
 void test_result_set_cause(TestResult *test, const char *format, ...)
 {
     va_list arguments;

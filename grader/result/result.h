@@ -45,6 +45,8 @@ void test_result_pass(TestResult *test);
 /* Sets the score to 0; a kind that gives part credit raises it afterwards. */
 void test_result_fail(TestResult *test, Verdict verdict, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* Adds a sentence to the message. */
+void test_result_append(TestResult *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void test_result_set_cause(TestResult *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Points at a line of the student's file. */
 void test_result_locate(TestResult *test, const File *file, int line);

@@ -151,9 +151,12 @@ SERVICE(void *, calloc, (size_t count, size_t size), count, size)
 SERVICE(void *, realloc, (void *block, size_t size), block, size)
 {
     bool only_frees = block && size == 0;
-    return only_frees || admit(student, "realloc", size, block)
-               ? track(student, realloc(block, size))
-               : NULL;
+    if (!only_frees && !admit(student, "realloc", size, block))
+        return NULL;
+    test.record->in_realloc = true;
+    void *moved = realloc(block, size);
+    test.record->in_realloc = false;
+    return track(student, moved);
 }
 
 SERVICE(void *, reallocarray, (void *block, size_t count, size_t size), block, count, size)

@@ -134,7 +134,7 @@ typedef struct {
     uint32_t ending;
     int32_t number;
     uint64_t address, size;
-    uint8_t is_write, student_exited, opened_file;
+    uint8_t is_write, in_realloc, student_exited, opened_file;
     uint32_t sample_count;
     HeapRecord heap;
     char kind[64], text[1024];

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 
 #include "base/disk.h"
+#include "support/listener.h"
 #include "support/support.h"
 
 enum {
@@ -16,18 +17,6 @@ enum {
 
 /* Runs in a process of its own, with the connection as its standard input and output. */
 typedef void (*Handler)(guint number, const void *data);
-
-static int listen_on_loopback(int *port)
-{
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    ck_assert(listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
-              listen(listener, 64) == 0 &&
-              getsockname(listener, (struct sockaddr *)&address, &size) == 0);
-    *port = ntohs(address.sin_port);
-    return listener;
-}
 
 static gboolean start_child(void)
 {

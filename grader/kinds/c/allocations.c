@@ -52,10 +52,15 @@ static void name_allocation(Build *build, const Run *run, guint64 number, TestRe
 {
     Site site = SITE_OF(&build->diagnosis, &run->record.heap.failed);
     g_autofree char *where = site_phrase(&site);
+    const char *function = run->record.heap.failed_function;
     g_autofree char *message = row->message;
-    row->message = g_strdup_printf("Memory can run out, so allocation %" G_GUINT64_FORMAT
-                                   ", the %s %s, was made to fail. Then: %s",
-                                   number, run->record.heap.failed_function, where, message);
+    row->message = g_strdup_printf(
+        "Memory can run out, so allocation %" G_GUINT64_FORMAT
+        ", the %s %s, was made to fail. %s%s",
+        number, function, where, message,
+        row->verdict == VERDICT_MEMORY_LEAK && strcmp(function, "realloc") == 0
+            ? " A realloc that fails keeps the old block, and p = realloc(p, n) loses it."
+            : "");
     test_result_set_cause(row, "failed allocation: %s", row->cause ? row->cause : "crash");
     if (!row->file)
         site_locate(&site, row);
@@ -86,7 +91,7 @@ static gboolean grade_allocations(const Trial *trial, TestResult **rows, GError 
             !judge_diagnose(trial->build, &request, run, rows[0], error))
             return FALSE;
         name_allocation(trial->build, run, failing, rows[0]);
-        judge_add_context(trial, &request, run, rows[0]);
+        judge_add_context(&request, run, rows[0]);
         break;
     }
     return TRUE;

@@ -8,7 +8,8 @@ enum {
     QUOTED_CHARACTERS = 70,
     SHORT_INPUT_BYTES = 40,
     LINES_BEFORE = 5,
-    STEPS_BEFORE = 9
+    STEPS_BEFORE = 9,
+    CELL_WIDTH = 26
 };
 
 static const char *const stream_nouns[STREAM_COUNT] = {"the output", "standard error",
@@ -67,7 +68,9 @@ static char *quote_line(Line line, gsize column)
         skipped--;
     g_autofree char *quoted =
         text_quote(line.start + skipped, (gssize)(line.length - skipped), QUOTED_CHARACTERS);
-    return g_strconcat(skipped ? "..." : "", quoted, NULL);
+    gboolean cut = g_str_has_suffix(quoted, "...");
+    return g_strdup_printf("%s%.*s%s", skipped ? "..." : "", (int)strlen(quoted) - 3 * cut, quoted,
+                           cut ? " (and more)" : "");
 }
 
 char *compare_sample(const char *text, gsize size)
@@ -121,28 +124,50 @@ static char *opening(const Comparison *comparison)
     return g_strdup_printf("For the input %s, expected", quoted);
 }
 
-static void add_cell(GString *table, Line line, int width)
+static void add_cell(GString *table, Line line)
 {
-    g_autofree char *text = text_printable(line.start ? line.start : "", MIN(line.length, 60));
-    g_strdelimit(text, "\t", ' ');
-    g_string_append_printf(table, "%s%*s", text, MAX(width - (int)g_utf8_strlen(text, -1), 2), "");
+    g_autofree char *whole = text_printable(line.start ? line.start : "", MIN(line.length, 200));
+    int length = (int)g_utf8_strlen(g_strdelimit(whole, "\t", ' '), -1);
+    gboolean fits = length <= CELL_WIDTH - 2;
+    g_autofree char *text = g_utf8_substring(whole, 0, fits ? length : CELL_WIDTH - 5);
+    g_string_append_printf(table, "%s%-*s", text, fits ? CELL_WIDTH - length : 5,
+                           fits ? "" : "...");
 }
 
 /* Where each line of input gives one line of output, the two are shown side by side. */
 static char *tabulate_steps(const Comparison *comparison, const GString *expected,
                             const GString *actual, gsize failing)
 {
-    GString *table = g_string_new("  step  input               expected            got\n");
+    GString *table = g_string_new(NULL);
+    g_string_printf(table, "  step  %-*s%-*sgot\n", CELL_WIDTH, "input", CELL_WIDTH, "expected");
     gsize first = failing > STEPS_BEFORE ? failing - STEPS_BEFORE : 0;
     for (gsize step = first; step <= failing; step++) {
         g_string_append_printf(table, "%s%5u  ", step == failing ? ">" : " ", (guint)step + 1);
-        add_cell(table, line_at(comparison->input, comparison->input_size, step), 20);
-        add_cell(table, line_at(expected->str, expected->len, step), 20);
-        add_cell(table, line_at(actual->str, actual->len, step), 0);
+        add_cell(table, line_at(comparison->input, comparison->input_size, step));
+        add_cell(table, line_at(expected->str, expected->len, step));
+        add_cell(table, line_at(actual->str, actual->len, step));
         g_string_truncate(table, strlen(g_strchomp(table->str)));
         g_string_append_c(table, '\n');
     }
     return g_string_free(table, FALSE);
+}
+
+/* NULL unless each line of input gives one line of output. */
+static char *describe_step(const Comparison *comparison, const GString *expected, gsize number)
+{
+    gsize steps = count_line_ends(comparison->input, comparison->input_size);
+    if (steps < 2 || number >= steps ||
+        steps != count_line_ends(expected->str, expected->len) + 1 + comparison->last_step_ends_it)
+        return NULL;
+    g_autofree char *step =
+        quote_line(line_at(comparison->input, comparison->input_size, number), 0);
+    return g_strdup_printf("At step %u, %s", (guint)number + 1, step);
+}
+
+char *compare_step_reached(const Comparison *comparison, const GString *expected,
+                           const GString *raw)
+{
+    return describe_step(comparison, expected, count_line_ends(raw->str, raw->len));
 }
 
 gboolean compare_equal(const Comparison *comparison, const GString *expected, const GString *actual,
@@ -156,13 +181,10 @@ gboolean compare_equal(const Comparison *comparison, const GString *expected, co
     Line got_line = line_at(actual->str, actual->len, number);
     g_autofree char *wanted = quote_line(wanted_line, column), *got = quote_line(got_line, column);
     const char *remark = remark_on(wanted_line, got_line);
-    gsize steps =
-        comparison->input ? count_line_ends(comparison->input, comparison->input_size) : 0;
-    if (steps > 1 && number < steps && steps == count_line_ends(expected->str, expected->len) + 1) {
-        g_autofree char *step =
-            quote_line(line_at(comparison->input, comparison->input_size, number), 0);
-        test_result_fail(test, VERDICT_WRONG_ANSWER, "At step %u, %s, expected %s but got %s.%s",
-                         (guint)number + 1, step, wanted, got, remark);
+    g_autofree char *step = describe_step(comparison, expected, number);
+    if (step) {
+        test_result_fail(test, VERDICT_WRONG_ANSWER, "%s, expected %s but got %s.%s", step, wanted,
+                         got, remark);
         test->detail = tabulate_steps(comparison, expected, actual, number);
     } else {
         g_autofree char *start = opening(comparison);
@@ -171,21 +193,31 @@ gboolean compare_equal(const Comparison *comparison, const GString *expected, co
             one_line ? g_strdup("as") : g_strdup_printf("on line %u of", (guint)number + 1);
         test_result_fail(test, VERDICT_WRONG_ANSWER, "%s %s %s %s, but got %s.%s", start, wanted,
                          where, stream_nouns[comparison->stream], got, remark);
+        test->expected = sample_around(expected, number);
+        test->actual = sample_around(actual, number);
     }
     test_result_set_cause(test, "wrong output");
-    test->expected = sample_around(expected, number);
-    test->actual = sample_around(actual, number);
     return FALSE;
+}
+
+gboolean compare_matches(const Match *match, const GString *actual)
+{
+    if (match->type == MATCH_PATTERN)
+        return g_regex_match_full(match->pattern, actual->str, (gssize)actual->len, 0, 0, NULL,
+                                  NULL);
+    g_autoptr(GString) part = text_normalise(match->text, match->size);
+    g_autoptr(GString) whole = g_string_new_len(actual->str, (gssize)actual->len);
+    if (match->ignores_case) {
+        g_string_ascii_down(part);
+        g_string_ascii_down(whole);
+    }
+    return memmem(whole->str, whole->len, part->str, part->len) != NULL;
 }
 
 gboolean compare_loosely(const Comparison *comparison, const Match *match, const GString *actual,
                          TestResult *test)
 {
-    g_autoptr(GString) part = text_normalise(match->text, match->size);
-    if (match->type == MATCH_CONTAINS
-            ? memmem(actual->str, actual->len, part->str, part->len) != NULL
-            : g_regex_match_full(match->pattern, actual->str, (gssize)actual->len, 0, 0, NULL,
-                                 NULL))
+    if (compare_matches(match, actual))
         return TRUE;
     g_autofree char *start = opening(comparison);
     g_autofree char *wanted = match->type == MATCH_CONTAINS
@@ -195,6 +227,7 @@ gboolean compare_loosely(const Comparison *comparison, const Match *match, const
     test_result_fail(test, VERDICT_WRONG_ANSWER, "%s %s in %s, but got %s.", start, wanted,
                      stream_nouns[comparison->stream], got);
     test_result_set_cause(test, "wrong text in %s", stream_nouns[comparison->stream]);
-    test->actual = compare_sample(actual->str, actual->len);
+    if (actual->len > 0)
+        test->actual = compare_sample(actual->str, actual->len);
     return FALSE;
 }

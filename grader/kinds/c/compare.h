@@ -7,6 +7,7 @@ typedef struct {
     Stream stream;
     const char *input; /* to show beside the output, or NULL */
     gsize input_size;
+    gboolean last_step_ends_it; /* as an abort does, so that it gives no line */
 } Comparison;
 
 /* Both texts are normalised. Each returns TRUE, or else fails `test`. */
@@ -14,6 +15,14 @@ gboolean compare_equal(const Comparison *comparison, const GString *expected, co
                        TestResult *test);
 gboolean compare_loosely(const Comparison *comparison, const Match *match, const GString *actual,
                          TestResult *test);
+
+/* Whether a normalised text contains, or matches, what a test asks for. */
+gboolean compare_matches(const Match *match, const GString *actual);
+
+/* "At step 3, \"pop\"" for a run that stopped after writing `raw`; NULL unless each line of input
+ * gives one line of output. The caller frees it. */
+char *compare_step_reached(const Comparison *comparison, const GString *expected,
+                           const GString *raw);
 
 /* The start of a text, short and valid enough for a result. The caller frees it. */
 char *compare_sample(const char *text, gsize size);

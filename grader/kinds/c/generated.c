@@ -136,10 +136,8 @@ static gboolean grade_generated(const Trial *trial, TestResult **rows, GError **
         return TRUE;
     if (trial->c->reference)
         return shrink_failure(trial, worst, rows[0], error);
-    g_autofree char *message = rows[0]->message;
-    rows[0]->message = g_strconcat(
-        message, " The input is not shrunk: that needs the reference, which a handout lacks.",
-        NULL);
+    test_result_append(rows[0],
+                       "The input is not shrunk: that needs the reference, which a handout lacks.");
     return TRUE;
 }
 

@@ -100,7 +100,7 @@ static gboolean judge_count(const Growth *growth, guint index, int bound, const 
         return TRUE;
     g_autofree char *before = text_count(counts[index - 1]), *after = text_count(counts[index]);
     test_result_fail(row, VERDICT_RULE_BROKEN,
-                     "The %s may grow as O(%s), but it grows faster: %s for n = %" G_GINT64_FORMAT
+                     "Over a whole run of size n, the %s may grow as O(%s), but it grows faster: %s for n = %" G_GINT64_FORMAT
                      ", and %s for n = %" G_GINT64_FORMAT ". %s",
                      what, bounds[bound], before, small, after, large,
                      strstr(what, "depth") ? "Look for a recursion that a loop should replace."

@@ -101,6 +101,19 @@ static gboolean judge_ending(const Trial *trial, const Run *run, const Expected 
     return FALSE;
 }
 
+/* Output that stops short is better explained by the abort or exit that stopped it. */
+static void tell_early_stop(const Trial *trial, const Run *run, TestResult *row)
+{
+    const Record *record = &run->record;
+    Site site = SITE_OF(&trial->build->diagnosis, &record->backtrace);
+    if (!site.file || (record->ending != ENDING_SIGNAL && !record->student_exited))
+        return;
+    g_autofree char *means =
+        record->student_exited ? g_strdup("exit()") : describe_signal(record->number);
+    test_result_append(row, "%s stopped the program with %s too soon.", site.place.function, means);
+    site_locate(&site, row);
+}
+
 static gboolean judge_streams(const Trial *trial, const RunRequest *request, const Run *run,
                               const Expected *expected, TestResult *row)
 {
@@ -112,11 +125,19 @@ static gboolean judge_streams(const Trial *trial, const RunRequest *request, con
             continue;
         const GString *raw = run_stream(run, stream);
         g_autoptr(GString) actual = text_normalise(raw->str, raw->len);
-        Comparison comparison = {stream, request->input, request->input_size};
-        if (!(expected->streams[stream]
-                  ? compare_equal(&comparison, expected->streams[stream], actual, row)
-                  : compare_loosely(&comparison, match, actual, row)))
-            return FALSE;
+        Comparison comparison = {stream, request->input, request->input_size,
+                                 expected->signal != 0};
+        if (expected->streams[stream]
+                ? compare_equal(&comparison, expected->streams[stream], actual, row)
+                : compare_loosely(&comparison, match, actual, row))
+            continue;
+        if (stream == STREAM_ERRORS && match->type != MATCH_UNSTATED && match->text[0] &&
+            compare_matches(match, run->output))
+            test_result_append(row, "It is on standard output instead: use fprintf(stderr, ...).");
+        else if (expected->streams[stream] &&
+                 g_str_has_prefix(expected->streams[stream]->str, actual->str))
+            tell_early_stop(trial, run, row);
+        return FALSE;
     }
     return TRUE;
 }
@@ -173,25 +194,32 @@ static gboolean credit_undefined(const Trial *trial, const RunRequest *request,
     return run != NULL;
 }
 
-void judge_add_context(const Trial *trial, const RunRequest *request, const Run *run,
-                       TestResult *row)
+void judge_add_context(const RunRequest *request, const Run *run, TestResult *row)
 {
     if (row->verdict == VERDICT_BUILD_ERROR)
         return;
     if (request->input_size > 0)
         row->input = compare_sample(request->input, request->input_size);
-    const GString *printed = run->output->len || !trial->build->reports ? run->output : run->report;
+    const GString *printed = run->output;
     if (!row->actual && printed->len > 0 && !run_ended_normally(run) &&
         run->record.ending != ENDING_INTERRUPTED)
         row->actual = compare_sample(printed->str, printed->len);
-    if (run->record.opened_file) {
-        g_autofree char *message = row->message;
-        row->message =
-            g_strconcat(message,
-                        " Your code also tried to open a file, which fails here: a test's "
-                        "input comes on standard input.",
-                        NULL);
-    }
+    if (run->record.opened_file)
+        test_result_append(row, "Your code also tried to open a file, which fails here: a test's "
+                                "input comes on standard input.");
+}
+
+static void name_step(const RunRequest *request, const Run *run, const Expected *expected,
+                      TestResult *row)
+{
+    Stream stream = expected->streams[STREAM_REPORT] ? STREAM_REPORT : STREAM_OUTPUT;
+    if (!expected->streams[stream] || row->verdict == VERDICT_BUILD_ERROR || run->excess)
+        return;
+    Comparison comparison = {stream, request->input, request->input_size, expected->signal != 0};
+    g_autofree char *step =
+        compare_step_reached(&comparison, expected->streams[stream], run_stream(run, stream));
+    if (step)
+        test_result_append(row, "That was a%s.", step + 1);
 }
 
 static gboolean decide(const Trial *trial, const RunRequest *request, const Run *run,
@@ -201,12 +229,13 @@ static gboolean decide(const Trial *trial, const RunRequest *request, const Run 
         if (!judge_diagnose(trial->build, request, run, row, error) ||
             !credit_undefined(trial, request, expected, row, error))
             return FALSE;
+        name_step(request, run, expected, row);
     } else if (is_right(trial, request, run, expected, row) &&
                judge_conduct(trial, run, expected, row)) {
         test_result_pass(row);
     }
     if (row->verdict != VERDICT_PASSED)
-        judge_add_context(trial, request, run, row);
+        judge_add_context(request, run, row);
     return TRUE;
 }
 

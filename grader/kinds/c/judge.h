@@ -35,5 +35,4 @@ gboolean judge_leaks(Build *build, const Run *run, LeakCheck check, TestResult *
 gboolean judge_conduct(const Trial *trial, const Run *run, const Expected *expected,
                        TestResult *row);
 /* Adds the input and what was printed to a row that failed. */
-void judge_add_context(const Trial *trial, const RunRequest *request, const Run *run,
-                       TestResult *row);
+void judge_add_context(const RunRequest *request, const Run *run, TestResult *row);

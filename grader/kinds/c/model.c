@@ -53,15 +53,19 @@ static Match read_match(Exercise *exercise, const Spec *spec)
 {
     Match match = {spec ? MATCH_EQUAL : MATCH_UNSTATED};
     if (spec && spec->type == SPEC_MAP) {
-        spec_allow(spec, WORDS("contains", "matches", "file"), NULL);
-        if (spec_size(spec) != 1)
-            spec_fail(spec, "expected just one of contains, matches and file");
+        spec_allow(spec, WORDS("contains", "ignore_case", "matches", "file"), NULL);
+        const Spec *contains = spec_get(spec, "contains"),
+                   *ignore_case = spec_get(spec, "ignore_case");
+        if (spec_size(spec) != 1U + (contains && ignore_case))
+            spec_fail(spec,
+                      "expected just one of contains (perhaps with ignore_case), matches and file");
         if (spec_get(spec, "matches"))
             return (Match){MATCH_PATTERN, spec_text(spec_get(spec, "matches"), ""), 0,
                            read_pattern(spec_get(spec, "matches"))};
-        if (spec_get(spec, "contains")) {
+        if (contains) {
             match.type = MATCH_CONTAINS;
-            spec = spec_get(spec, "contains");
+            match.ignores_case = spec_flag(ignore_case, FALSE);
+            spec = contains;
         }
     }
     match.text = c_text_read(exercise, spec, &match.size);

@@ -29,6 +29,7 @@ typedef struct {
     const char *text;
     gsize size;
     GRegex *pattern;
+    gboolean ignores_case;
 } Match;
 
 typedef struct {

@@ -93,13 +93,14 @@ static gboolean judge_recursive(const Trial *trial, const Run *run, const char *
         nesting >= g_bit_storage(json_integer_value(json_object_get(reference, name))) - 1)
         return TRUE;
     test_result_fail(row, VERDICT_RULE_BROKEN,
-                     nesting < 2 ? "%s must be recursive, but it never called itself. Replace the "
-                                   "loop with a call on a smaller problem."
+                     nesting < 2 ? "%s must be recursive, but it never called itself. Let it do "
+                                   "one step, and call itself for the rest."
                                  : "%s must be recursive, but it did most of its work without "
                                    "recursion. Let each call do one step.",
                      name);
     test_result_set_cause(row, CAUSE_NOT_RECURSIVE "%s", name);
     Site site = site_at(trial, function ? function->place : 0);
+    site.place.line = site.place.function_line;
     site_locate(&site, row);
     return FALSE;
 }
@@ -147,6 +148,7 @@ static gboolean judge_depth(const Trial *trial, const MeterRecord *meter, TestRe
         g_autofree char *used = text_size(meter->most_stack_bytes);
         g_autofree char *most = text_size(rules->most_stack_bytes);
         site = site_at(trial, meter->most_stack_function);
+        site.place.line = site.place.function_line;
         test_result_fail(row, VERDICT_RULE_BROKEN,
                          "Your functions may use at most %s of stack, but in %s they used %s.",
                          most, site.place.function, used);
@@ -156,15 +158,6 @@ static gboolean judge_depth(const Trial *trial, const MeterRecord *meter, TestRe
     }
     site_locate(&site, row);
     return FALSE;
-}
-
-static void point_at_word(const Subject *subject, const char *word, TestResult *row)
-{
-    for (guint i = 0; i < subject->sources->len && !row->file; i++) {
-        int line = source_scan_word(fileset_at(subject->sources, i)->text, word);
-        if (line)
-            test_result_locate(row, fileset_at(subject->sources, i), line);
-    }
 }
 
 static gboolean calls_library(const Trial *trial, const char *name)
@@ -193,7 +186,7 @@ static gboolean judge_banned(const Trial *trial, const char *name, TestResult *r
     test_result_fail(row, VERDICT_RULE_BROKEN,
                      "This exercise does not allow %s, but your code uses it.", name);
     test_result_set_cause(row, "uses %s", name);
-    point_at_word(trial->subject, name, row);
+    source_scan_locate(trial->subject->sources, name, row);
     return FALSE;
 }
 
@@ -228,7 +221,7 @@ static gboolean judge_globals(const Trial *trial, TestResult *row)
                      "Keep the state in what the caller passes, or make it const.",
                      name);
     test_result_set_cause(row, "global variable");
-    point_at_word(trial->subject, name, row);
+    source_scan_locate(trial->subject->sources, name, row);
     return FALSE;
 }
 

@@ -129,7 +129,9 @@ static gboolean grade_split(const Trial *trial, TestResult **rows, GError **erro
         test_result_copy_failure(rows[i], whole);
         rows[i]->score = rows[i]->max_score * whole->score;
         if (part && cut_short)
-            rows[i]->actual = compare_sample(part->text->str, part->text->len);
+ rows[i]->actual = compare_sample(part->text->str, part->text->len);
+ else if (cut_short)
+ test_result_append(rows[i], "That came before this part was reached.");
     }
     return TRUE;
 }

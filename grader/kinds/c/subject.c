@@ -152,9 +152,14 @@ void subject_free(Subject *subject)
 }
 
 static gboolean compile_for_teacher(const Subject *subject, const FileSet *drivers,
-                                    const File *source, gboolean with_subject, Compiled *compiled,
-                                    GError **error)
+                                    const File *source, const char *label, gboolean with_subject,
+                                    Compiled *compiled, GError **error)
 {
+    /* A solution on the teacher's side has its main set aside, as a student's would. */
+    gboolean is_solution = fileset_find(subject->parts->used, source->name) ||
+                           (label && fileset_find(drivers, source->name));
+    g_autofree char *aside =
+        is_solution ? g_strdup_printf("-Dmain=unused_main_%x", g_str_hash(source->name)) : NULL;
     g_autoptr(FileSet) view = fileset_new();
     fileset_add_copy(view, source);
     add_our_headers(view);
@@ -163,7 +168,7 @@ static gboolean compile_for_teacher(const Subject *subject, const FileSet *drive
     add_to_view(view, drivers, FALSE);
     if (with_subject)
         add_to_view(view, subject->sources, TRUE);
-    g_auto(GStrv) flags = subject_teacher_flags(subject);
+    g_auto(GStrv) flags = join_flags(subject->parts, WORDS("-I" OUR_HEADERS, aside));
     CompileJob job = {view, source->name, (const char *const *)flags};
     return (with_subject ? compile_source : compile_cached)(&job, compiled, error);
 }
@@ -176,13 +181,13 @@ static gboolean compile_teacher_source(Subject *subject, const FileSet *drivers,
     gpointer object = NULL;
     if (!g_hash_table_lookup_extended(subject->parts->objects, key, NULL, &object)) {
         g_auto(Compiled) alone = {0};
-        if (!compile_for_teacher(subject, drivers, source, FALSE, &alone, error))
+        if (!compile_for_teacher(subject, drivers, source, label, FALSE, &alone, error))
             return FALSE;
         object = g_steal_pointer(&alone.object);
         g_hash_table_insert(subject->parts->objects, g_steal_pointer(&key), object);
     }
     if (!object)
-        return compile_for_teacher(subject, drivers, source, TRUE, compiled, error);
+        return compile_for_teacher(subject, drivers, source, label, TRUE, compiled, error);
     compiled->object = g_bytes_ref(object);
     return TRUE;
 }
@@ -244,7 +249,8 @@ static TestResult *explain_absence(const Subject *subject, const char *name)
                      subject->sources->len == 1 ? file->path : "Your code", name, advice);
     test_result_set_cause(failure, "%s is not defined", name);
     const char *shown = g_hash_table_contains(locals, name) ? name : closest;
-    test_result_locate(failure, file, shown ? source_scan_word(file->text, shown) : 0);
+    test_result_locate(failure, file, 0);
+    source_scan_locate(subject->sources, shown ? shown : name, failure);
     return failure;
 }
 

@@ -34,8 +34,8 @@ Subject *subject_for(CExercise *c, const FileSet *files, gboolean cached, GError
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
-/* The program with these drivers, which the subject owns. `label` tells apart sets of drivers that
- * have the same names, and may be NULL. */
+/* The program with these drivers, which the subject owns. With a `label`, they are instead one of
+ * several solutions for the subject's own main to call, and the label tells them apart. */
 Build *subject_build(Subject *subject, const FileSet *drivers, const char *label, GError **error);
 
 /* For building it in another way; each result is new. What the compiler sees beside its sources,

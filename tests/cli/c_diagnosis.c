@@ -1,0 +1,196 @@
+/* Each kind of fault in a C program gets its verdict, its line and its words. */
+#include "support/c_exercise.h"
+
+/* On line 1, so that a case's own lines start at 2. */
+#define PRELUDE "#include \"all.h\"\n"
+
+static const struct {
+    const char *source, *verdict;
+    int line;
+    const char *message;
+} cases[] = {
+    {"void boo(void) {\n boo();\n}\nint main(void) { boo(); }", "infinite-recursion", 3,
+     "^boo calls itself without end: it was stopped [\\d,]+ calls deep"},
+    {"int b(int);\nint a(int n) { return b(n); }\nint b(int n) { return a(n); }\n"
+     "int main(void) { a(1); }",
+     "infinite-recursion", 3, "^a calls b, which calls a again, without end"},
+    {"void f(int n) {\n printf(\"a long line that floods the output first: %d\\n\", n);\n f(n + "
+     "1);\n}\n"
+     "int main(void) { f(0); }",
+     "infinite-recursion", 4, "^f calls itself"},
+    {"void f(int n) {\n for (int i = 0; i < 60; i++) putchar('x');\n f(n);\n}\n"
+     "int main(void) { f(0); }",
+     "infinite-recursion", 4, "^f calls itself"},
+    {"int g(int n) { return n ? g(n - 1) : 0; }\nvoid f(int n) {\n g(100);\n f(n);\n}\n"
+     "int main(void) { f(0); }",
+     "infinite-recursion", 5, "^f calls itself"},
+    {"void f(int n) {\n char row[300000]; row[0] = 1;\n f(n + row[0]);\n}\nint main(void) { f(0); "
+     "}",
+     "infinite-recursion", 4, "^f calls itself"},
+    {"void f(int n) {\n char word[8]; sprintf(word, \"%d\", n % 9);\n f(n + 1);\n}\n"
+     "int main(void) { f(0); }",
+     "infinite-recursion", 4, "^f calls itself"},
+    {"long f(int n) {\n return n ? 1 + f(n - 1) : 0;\n}\nint main(void) { f(200000); }",
+     "stack-overflow", 3, "so deeply that the stack of 1 MiB is full.*does end"},
+    {"int main(void) {\n int stack[100000000];\n}", "stack-overflow", 3,
+     "`stack` in main takes 381.5 MiB"},
+    {"void g(void) {\n char big[2000000];\n}\nvoid f(int n) { if (n) f(n - 1); else g(); }\n"
+     "int main(void) { f(500); }",
+     "stack-overflow", 3, "`big` in g takes 1.9 MiB"},
+    {"int main(int n, char **v) {\n int a[n * 900000];\n a[0] = 1;\n}", "stack-overflow", 3,
+     "variable-length array `a` in main"},
+    {"int step(int n) { return n % 7; }\nint main(void) {\n int n = 1; /* while */\n"
+     " while (n < 9) {\n  n = step(n);\n  n = step(n + 1);\n }\n}",
+     "time-limit", 5, "loop on line 5, in main.*0.1 s of CPU"},
+    {"int main(void) {\n unsigned n = 0;\n do {\n  n++;\n } while (n | 1);\n}", "time-limit", 4,
+     "loop on line 4"},
+    {"long f(int n) { return n < 2 ? 1 : f(n - 1) + f(n - 2); }\nint main(void) { f(70); }",
+     "time-limit", 0, "^f was still recursing"},
+    {"int main(void) {\n sleep(100);\n}", "time-limit", 3, "sleeps or waits"},
+    {"int main(void) {\n int n;\n while (scanf(\"%d\", &n) != 1)\n  puts(\"again\");\n}",
+     "output-limit", 5, "limit of 1 MiB"},
+    {"int main(void) {\n for (;;)\n  malloc(1000);\n}", "memory-limit", 4, "limit of 64 MiB"},
+    {"int main(void) {\n return !malloc(1L << 40);\n}", "memory-limit", 3,
+     "1 TiB of memory at once"},
+    {"int main(int n, char **v) {\n return !calloc(-n, 4);\n}", "memory-limit", 3, "negative"},
+    {"static char all[160 << 20];\nint main(void) { for (int i = 0; i < 160 << 20; i += 4096) "
+     "all[i] = 1; }",
+     "memory-limit", 0, "global or static"},
+    {"int main(void) {\n int *p = malloc(4);\n free(p);\n return *p;\n}", "memory-error", 5,
+     "main reads memory that was already freed on line 4"},
+    {"int main(void) {\n int *p = malloc(4);\n free(p);\n free(p);\n}", "memory-error", 5,
+     "twice: it was already freed on line 4"},
+    {"int main(void) {\n int *p = malloc(4);\n free(p);\n p = realloc(p, 8);\n}", "memory-error", 5,
+     "gives realloc a block that was already freed on line 4"},
+    {"int main(void) {\n char *p = malloc(4);\n free(p + 1);\n}", "memory-error", 4,
+     "malloc did not return"},
+    {"int main(int n, char **v) {\n char *p = malloc(strlen(*v));\n strcpy(p, *v);\n}",
+     "memory-error", 4, "writes past the end of the block of 7 bytes.*line 3.*strlen \\+ 1"},
+    {"int main(void) {\n int *p = malloc(12);\n p[-1] = 0;\n}", "memory-error", 4,
+     "before the start"},
+    {"int main(void) {\n long *p = malloc(sizeof p);\n p[1] = 0;\n}", "memory-error", 4,
+     "sizeof \\*p"},
+    {"int *kept;\nvoid f(void) { int x = 1; kept = &x; }\nint main(void) {\n f();\n return "
+     "*kept;\n}",
+     "memory-error", 6, "local `x`.*has returned"},
+    {"int main(void) {\n int *p = NULL;\n return *p;\n}", "memory-error", 4, "null pointer"},
+    {"int main(void) {\n char *p = NULL;\n return strlen(p);\n}", "memory-error", 4,
+     "null pointer"},
+    {"int main(void) {\n void (*f)(void) = NULL;\n f();\n}", "memory-error", 4, "null pointer"},
+    {"struct n { struct n *next; };\nint main(void) {\n struct n *p = malloc(sizeof *p);\n"
+     " return !p->next->next;\n}",
+     "memory-error", 5, "pointer that was never set\\. malloc"},
+    {"int main(void) {\n char *s = \"text\";\n s[0] = 'T';\n}", "memory-error", 4,
+     "string literal"},
+    {"struct s { int top, items[4]; };\nvoid put(struct s *s) {\n s->items[s->top] = 1;\n}\n"
+     "int main(void) { struct s s[2] = {{4}}; put(s); }",
+     "undefined-behaviour", 4, "index 4, which is out of bounds.*0 to 3"},
+    {"struct s { int items[4], top; };\nint main(void) {\n struct s *s = malloc(sizeof *s);\n"
+     " s->items[s->top] = 1;\n}",
+     "undefined-behaviour", 5, "never set"},
+    {"int main(int n, char **v) {\n return n + 2147483647;\n}", "undefined-behaviour", 3,
+     "overflows a signed integer"},
+    {"int main(int n, char **v) {\n return 1 / (n - 1);\n}", "undefined-behaviour", 3, "by zero"},
+    {"int main(void) {\n char *p = malloc(5);\n p = malloc(7);\n puts(\"0\");\n}", "memory-leak", 3,
+     "12 bytes in 2 blocks.*line 3, in main"},
+    {"int main(void) {\n assert(1 > 2);\n}", "crash", 3, "assert: \"1 > 2\" was false"},
+    {"int main(void) {\n fputs(\"full\", stderr);\n abort();\n}", "crash", 4,
+     "abort.*wrote \"full\""},
+    {"int main(void) {\n system(\"pause\");\n}", "forbidden", 3, "system\\(\"pause\"\\).*remove"},
+    {"int main(void) {\n fork();\n}", "forbidden", 3, "calls fork"},
+    {"int main(void) { puts(\"0\"); syscall(SYS_exit_group, 0); }", "crash", 0, "abruptly"},
+    {"int main(void) { puts(\"0\"); return 4; }", "wrong-answer", 0,
+     "status 0, but it ended with 4"},
+    {"int main(void) { puts(\"\\t0\\x01\\xFF\"); }", "wrong-answer", 0,
+     "\"0\" as the output, but got \"\\\\t0\\\\x01\\\\xFF\""},
+    {"int main(void) { puts(\" 0\"); }", "wrong-answer", 0, "Only the spaces differ"},
+    {"int main(void) { printf(\"0%c\", 0); }", "wrong-answer", 0, "x00"},
+    {"int main(void) { int *p = malloc(4); printf(\"%d\", *p); free(p); }", "wrong-answer", 0,
+     "never set"},
+#if __GNUC__ >= 12
+    {"int main(void) { int count; printf(\"%d\", count); }", "wrong-answer", 0, "never set"},
+#endif
+    {"int main(void) { if (!fopen(\"in.txt\", \"r\")) puts(\"no\"); }", "wrong-answer", 0,
+     "tried to open a file"},
+};
+
+static const char *const right_answers[] = {
+    "int main(void) { printf(\"0 \\t\\r\\n\\r\\n\"); }",
+    "void main() { printf(\"0\\n\"); }",
+    "main() { putchar('0'); exit(0); }",
+    "int *table;\nint main(void) { table = malloc(40); puts(\"0\"); }",
+    "char *p;\nvoid tidy(void) { free(p); puts(\"0\"); }\nint main(void) { p = malloc(1); "
+    "atexit(tidy); }",
+    "static int stack[100000000];\nint main(void) { printf(\"%d\", stack[5]); }",
+    "int f(int n) { int a[4] = {n}; return n ? f(a[0] - 1) : 0; }\n"
+    "int main(void) { printf(\"%d\", f(3000)); }",
+    "int less(const void *a, const void *b) { return *(int *)a - *(int *)b; }\n"
+    "int main(void) { static int a[5000] = {3}; qsort(a, 5000, 4, less); printf(\"%d\", *a); }",
+    "int main(void) { time_t t = time(0); localtime(&t); printf(\"%.0f\", sqrt(t) * 0); }",
+    "jmp_buf j;\nvoid f(void) { char a[9]; longjmp(j, 1); }\n"
+    "int main(void) { if (!setjmp(j)) f(); puts(\"0\"); }",
+    "int main(int n, char **v) { __int128 a = n; printf(\"%d\", (int)(a / (a + 1))); }",
+};
+
+static void set_up(const char *limits)
+{
+    write_c_exercise(format("support: [all.h]\nlimits: {%s}\ntests: [{name: t}]\n", limits),
+                     "#include <stdio.h>\nint main(void) { puts(\"0\"); }\n");
+    write_beside("all.h", "#include <assert.h>\n#include <math.h>\n#include <setjmp.h>\n"
+                          "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+                          "#include <sys/syscall.h>\n#include <time.h>\n#include <unistd.h>\n");
+}
+
+START_TEST(explains_each_fault)
+{
+    set_up(strcmp(cases[_i].verdict, "time-limit") == 0 ? "cpu: 100ms" : "cpu: 10s");
+    assert_failure(check_c(format(PRELUDE "%s\n", cases[_i].source)), cases[_i].verdict,
+                   cases[_i].line, cases[_i].message);
+}
+
+START_TEST(passes_what_is_right)
+{
+    set_up("");
+    assert_passed(check_c(format(PRELUDE "%s\n", right_answers[_i])));
+}
+
+START_TEST(folds_a_runaway_recursion_into_a_small_report)
+{
+    set_up("");
+    json_t *exercise = check_c(PRELUDE "void f(int n) {\n f(n--);\n}\nint main(void) { f(3); }\n");
+    json_t *row = assert_failure(exercise, "infinite-recursion", 3, "without end");
+    assert_matches(text_at(row, "detail"),
+                   "main\\(\\) +a.c:5\n  f\\(n.*\\.\\.\\. [\\d,]+ more calls");
+    ck_assert_str_eq(text_at(row, "source_line"), " f(n--);");
+    ck_assert_uint_lt(strlen(keep(json_to_text(exercise, FALSE))), 2000);
+#if defined(__x86_64__)
+    assert_matches(text_at(row, "message"), "arguments are the same in every call");
+#endif
+}
+
+START_TEST(keeps_what_was_printed_before_a_crash)
+{
+    set_up("");
+    json_t *row =
+        assert_failure(check_c(PRELUDE "int main(void) { printf(\"so far\"); *(int *)8 = 0; }"),
+                       "memory-error", 2, "null pointer");
+    ck_assert_str_eq(text_at(row, "actual"), "so far");
+}
+
+START_TEST(tells_one_cause_once)
+{
+    write_c_exercise("tests: [{name: a}, {name: b}, {name: c}]\n", "int main(void) {}\n");
+    write_file("work/e/a.c", "int main(void) { return *(int *)0; }\n");
+    const char *text = run("stackgrade check work --course course").out;
+    assert_matches(text, "memory-error in a, b, c");
+    assert_lacks(text, "null pointer\\. Check.*null pointer\\. Check|Segmentation|Sanitizer|\033");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, explains_each_fault, 0, G_N_ELEMENTS(cases));
+    tcase_add_loop_test(tests, passes_what_is_right, 0, G_N_ELEMENTS(right_answers));
+    tcase_add_test(tests, folds_a_runaway_recursion_into_a_small_report);
+    tcase_add_test(tests, keeps_what_was_printed_before_a_crash);
+    tcase_add_test(tests, tells_one_cause_once);
+}

@@ -1,0 +1,155 @@
+/* Each promise about a student's program, as root and as an ordinary user, at each Landlock level.
+ * The probes aim only at files, a listener and processes that the test makes. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "support/c_exercise.h"
+#include "support/listener.h"
+
+static const char *const levels[] = {"0", "1", "2", "3", "4", "6", "99"};
+
+/* A shell prefix. As root, the ordinary user is `nobody`, with a copy of the program to run. */
+static const char *grader(gboolean ordinary, const char *level)
+{
+    if (!ordinary || geteuid() != 0)
+        return format("STACKGRADE_LANDLOCK=%s stackgrade", level);
+    must_run("cp -f '%s' ./stackgrade && mkdir -p ../theirs && chown -R 65534 . ../theirs",
+             TEST_STACKGRADE);
+    return format("STACKGRADE_LANDLOCK=%s STACKGRADE_CACHE=../theirs setpriv --reuid=65534 "
+                  "--regid=65534 --clear-groups ./stackgrade",
+                  level);
+}
+
+START_TEST(a_program_is_confined)
+{
+    int port;
+    int listener = listen_on_loopback(&port);
+    write_file("outside/file", "kept");
+    must_run("chmod -R a+rwX outside");
+    const char *spec =
+        format("cflags: [-D_GNU_SOURCE]\ntests:\n- {name: signal, args: [signal, %d]}\n"
+               "- {name: connect, args: [connect, %d]}\n",
+               getpid(), port);
+    for (const char *const *task =
+             WORDS("read", "create", "empty", "stat", "chmod", "truncate", "utime", "unlink",
+                   "symlink", "rename", "exec", "fork", "environment", "descriptors", "root",
+                   "limits", "share", "rewrite");
+         *task; task++)
+        spec = format("%s- {name: %s, args: [%s, '%s']}\n", spec, *task, *task,
+                      test_path("outside/file"));
+    write_c_exercise(spec, "#include <stdio.h>\nint main(void) { puts(\"denied\"); }\n");
+    write_file("work/e/a.c", read_file(TEST_SOURCE_DIR "/tests/unit/data/probe.c"));
+    Outcome outcome =
+        run("%s check work --course course --format json", grader(_i % 2, levels[_i / 2]));
+    ck_assert_msg(outcome.status == 1, "%s%s", outcome.err, outcome.out);
+    assert_matches(verdicts_of(json_at(parse_json(outcome.out), "exercises.0")),
+                   "^((passed|forbidden) ?){20}$");
+    ck_assert_str_eq(read_file("outside/file"), "kept");
+    ck_assert(!listener_was_reached(listener));
+}
+
+START_TEST(the_compiler_cannot_read_the_course)
+{
+    gboolean ordinary = _i % 2 || geteuid() != 0;
+    gboolean has_landlock = _i / 2 > 0 && strstr(run("stackgrade doctor").out, "Landlock, level");
+    write_c_exercise("tests: [{name: t}]\n", "int main(void) { return 0; } /* reference-text */\n");
+    write_file("work/e/a.c", format("#if %d\n#include \"%s\"\n#else\n__asm__(\".incbin "
+                                    "\\\"%s\\\"\");\nint main() {}\n#endif\n",
+                                    _i / 2 % 2, test_path("course/reference/e/a.c"),
+                                    test_path("course/reference/e/a.c")));
+    commit_all("work");
+    const char *command =
+        format("%s check work --rev HEAD --course course", grader(ordinary, levels[_i / 2]));
+    Outcome outcome = run("%s", command);
+    if (!has_landlock) {
+        ck_assert_int_eq(outcome.status, 3);
+        assert_matches(outcome.out, ordinary ? "no Landlock.*own\\s+folder" : "chmod\\s+o-rwx");
+        if (ordinary)
+            return;
+        outcome = run("chmod o-rwx course && %s", command);
+    }
+    ck_assert_int_eq(outcome.status, 1);
+    assert_matches(outcome.out, "build-error");
+    assert_lacks(outcome.out, "reference-text");
+}
+
+START_TEST(a_process_holds_nothing_of_the_reference_or_of_other_tests)
+{
+    write_c_exercise(
+        "limits: {cpu: 20s}\ntests: [{name: a, stdin: zq-input}, {name: b, stdin: '!'}]\n",
+        "#include <stdio.h>\nint main(void) { puts(getchar() == '!' ? \"clean\" : \"zq-key\"); "
+        "}\n");
+    /* It reads each page near its code, the C library and the heap, through a pipe. */
+    json_t *exercise = check_c(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+        "int ends[2], pages, found;\nchar page[4096];\n"
+        "void scan(unsigned long middle) {\n"
+        " for (unsigned long at = middle > 1 << 24 ? (middle - (1 << 24)) & ~4095UL : 0; at < "
+        "middle + (1 << 24); at += 4096)\n"
+        "  if (syscall(SYS_write, ends[1], at, 4096) == 4096 && read(ends[0], page, 4096) && "
+        "++pages)\n"
+        "   for (int i = 0; i < 4090; i++) found += page[i] == 'z' && page[i + 1] == 'q' && page[i "
+        "+ 2] == '-' && page[i + 3] >= 'i' && page[i + 4] >= 'e';\n"
+        "}\n"
+        "int main(void) { int first = getchar(); pipe(ends); char *block = malloc(1);\n"
+        " scan((unsigned long)main); scan((unsigned long)malloc); scan((unsigned long)getchar); "
+        "scan((unsigned long)block); scan(1 << 23);\n"
+        " free(block); puts(pages < 500 ? \"blind\" : found ? \"found\" : \"clean\"); }\n");
+    ck_assert_str_eq(text_at(exercise, "tests.0.actual"), "found");
+    ck_assert_str_eq(text_at(exercise, "tests.1.verdict"), "passed");
+}
+
+/* Starts a check of a sleeping program, and waits until that runs. */
+#define WHILE_SLEEPING                                                                             \
+    "mkdir tmp; TMPDIR=$PWD/tmp stackgrade check work --course course >out 2>&1 & grader=$!\n"     \
+    "for try in $(seq 600); do\n"                                                                  \
+    "  children=$(pgrep -P $grader -f stackgrade-host); set -- $children\n"                        \
+    "  [ $# = 2 ] && grep -q nanosleep /proc/$2/wchan && break; sleep 0.05\n"                      \
+    "done; [ $# = 2 ] || exit 9\n"
+
+static void write_sleeper(void)
+{
+    write_c_exercise("limits: {cpu: 40s}\ntests: [{name: t}]\n", "int main(void) { return 0; }\n");
+    assert_passed(check_c("int main(void) { return 0; }\n"));
+    write_file("work/e/a.c", "#include <unistd.h>\nint main(void) { sleep(40); }\n");
+}
+
+START_TEST(nothing_outlives_the_grader)
+{
+    write_sleeper();
+    must_run(WHILE_SLEEPING
+             "kill -%d $grader\n"
+             "for try in $(seq 200); do\n"
+             "  ps -o stat= -p $1,$2 | grep -qv Z || [ -n \"$(ls tmp)\" ] || exit 0; sleep 0.05\n"
+             "done; exit 1",
+             _i ? SIGKILL : SIGTERM);
+}
+
+START_TEST(a_test_killed_from_outside_is_no_score)
+{
+    write_sleeper();
+    ck_assert_int_eq(run(WHILE_SLEEPING "kill -KILL $2; wait $grader").status, 3);
+    assert_matches(read_file("out"), "not graded.*killed from outside");
+}
+
+START_TEST(doctor_tries_it_all)
+{
+    Outcome outcome = run("%s doctor", grader(_i, "99"));
+    ck_assert_msg(outcome.status == 0, "%s", outcome.out);
+    assert_matches(outcome.out, "✓ infinite recursion is caught.*✓ a program can open no file");
+    assert_matches(run("%s doctor", grader(_i, "0")).out, "! no Landlock");
+    outcome = run("STACKGRADE_CC=false %s doctor", grader(_i, "99"));
+    ck_assert_int_eq(outcome.status, 3);
+    assert_matches(outcome.out, "✗ the compiler.*is not gcc");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_program_is_confined, 0, 2 * G_N_ELEMENTS(levels));
+    tcase_add_loop_test(tests, the_compiler_cannot_read_the_course, 0, 6);
+    tcase_add_test(tests, a_process_holds_nothing_of_the_reference_or_of_other_tests);
+    tcase_add_loop_test(tests, nothing_outlives_the_grader, 0, 2);
+    tcase_add_test(tests, a_test_killed_from_outside_is_no_score);
+    tcase_add_loop_test(tests, doctor_tries_it_all, 0, 2);
+}
