@@ -67,21 +67,22 @@ START_TEST(shrinks_to_the_smallest_input_which_still_fails)
     assert_failure(check_c(source), bugs[_i].verdict, 0, ".");
 }
 
+/* A reference that fails is reported with the input as it was drawn. */
+static const char *hidden_input(const char *secret)
+{
+    write_c_exercise("tests: [{name: t, hidden: true, exit: 1,\n"
+                     "  generate: {runs: 1, length: 1, lines: ['{1..1000000000}']}}]\n",
+                     "int main(void) { return 0; }\n");
+    write_file("course/reference/secret.txt", secret);
+    const char *input = strstr(run("stackgrade check . --course course").err, "with the input");
+    assert_matches(input, "^with the input \"\\d+");
+    return input;
+}
+
 START_TEST(hidden_inputs_follow_the_courses_secret)
 {
-    const char *outputs[3];
-    for (int i = 0; i < 3; i++) {
-        write_c_exercise("tests: [{name: t, hidden: true,\n"
-                         "  generate: {runs: 1, length: 1, lines: ['{1..1000000000}']}}]\n",
-                         "int main(void) { return 0; }\n");
-        write_file("course/reference/secret.txt", i < 2 ? "one\n" : "two\n");
-        outputs[i] = text_at(check_c(format("#include <stdio.h>\nint main(void) { int n; /* %d */\n"
-                                            " scanf(\"%%d\", &n); return n > 2 && n * 2654435761U >> 28; }\n",
-                                            i)),
-                             "tests.0.input");
-    }
-    ck_assert_str_eq(outputs[0], outputs[1]);
-    ck_assert_str_ne(outputs[0], outputs[2]);
+    ck_assert_str_eq(hidden_input("one\n"), hidden_input("one\r\n"));
+    ck_assert_str_ne(hidden_input("one\n"), hidden_input("two\n"));
 }
 
 START_TEST(fails_each_of_the_students_allocations)
