@@ -39,6 +39,19 @@ assignments:
   - id: stack-limits
     title: When the call stack is not enough
     exercises: [memory-segments, repair-huge-local, licz1-stack, free-list, tree-walk, depth-first]
+  - id: msp430
+    title: The MSP430's hardware stack
+    exercises:
+      - predict-registers
+      - predict-memory
+      - predict-call
+      - predict-interrupt
+      - swap
+      - save-registers
+      - stack-arguments
+      - silnia-asm
+      - reverse-string
+      - interrupt-routine
   - id: testing
     title: Testing stacks
     exercises: [test-linked-stack, test-array-stack]

@@ -7,10 +7,7 @@
 #include "base/asset.h"
 #include "base/error.h"
 
-#define TABLES(own, family)                                                                        \
-    {                                                                                              \
-        "msp430/assets/" own ".txt", "msp430/assets/" family ".txt", "msp430/assets/common.txt"    \
-    }
+#define TABLE(name) "msp430/assets/" name ".txt"
 
 const Msp430Device msp430_devices[MSP430_DEVICES] = {
     {.name = "MSP430F149",
@@ -22,7 +19,7 @@ const Msp430Device msp430_devices[MSP430_DEVICES] = {
      .vectors = {0xFFE0, 0x10000},
      .multiplier = 0x0130,
      .first_nmi = 0xFFFC,
-     .tables = TABLES("f149", "classic")},
+     .tables = {TABLE("f149"), TABLE("classic"), TABLE("common")}},
     {.name = "MSP430G2553",
      .family = "^[fgx]2",
      .peripherals = {0, 0x0200},
@@ -31,7 +28,7 @@ const Msp430Device msp430_devices[MSP430_DEVICES] = {
      .flash = {0xC000, 0xFFE0},
      .vectors = {0xFFE0, 0x10000},
      .first_nmi = 0xFFFC,
-     .tables = TABLES("g2553", "classic")},
+     .tables = {TABLE("g2553"), TABLE("g2xx"), TABLE("classic"), TABLE("common")}},
     {.name = "MSP430F5529",
      .family = "^[fx][56]",
      .peripherals = {0, 0x1000},
@@ -43,7 +40,7 @@ const Msp430Device msp430_devices[MSP430_DEVICES] = {
      .multiplier = 0x04C0,
      .first_nmi = 0xFFFA,
      .extended = true,
-     .tables = TABLES("f5529", "extended")},
+     .tables = {TABLE("f5529"), TABLE("extended"), TABLE("common")}},
     {.name = "MSP430FR6989",
      .family = "^fr",
      .peripherals = {0, 0x1000},
@@ -55,7 +52,7 @@ const Msp430Device msp430_devices[MSP430_DEVICES] = {
      .first_nmi = 0xFFFA,
      .extended = true,
      .fram = true,
-     .tables = TABLES("fr6989", "extended")},
+     .tables = {TABLE("fr6989"), TABLE("extended"), TABLE("common")}},
 };
 
 static const char *without_prefix(const char *name)
@@ -103,7 +100,7 @@ bool msp430_device_is_mapped(const Msp430Device *device, uint32_t address)
 static const char *find_entry(const Msp430Device *device, const char *name, size_t length)
 {
     g_autofree char *wanted = g_strdup_printf(" %.*s", (int)length, name);
-    for (size_t i = 0; i < G_N_ELEMENTS(device->tables); i++) {
+    for (size_t i = 0; device->tables[i]; i++) {
         const char *at = strchr(asset_text(device->tables[i]), '\n');
         for (; (at = strstr(at, wanted)); at++)
             if (at[length + 1] == '=' || at[length + 1] == '@')
@@ -130,7 +127,7 @@ bool msp430_device_symbol(const Msp430Device *device, const char *name, uint16_t
 
 void msp430_device_list_symbols(const Msp430Device *device, GPtrArray *names)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(device->tables); i++) {
+    for (size_t i = 0; device->tables[i]; i++) {
         const char *at = strchr(asset_text(device->tables[i]), '\n');
         for (; (at = strchr(at, ' ')); at++)
             g_ptr_array_add(names, g_strndup(at + 1, strcspn(at + 1, "=@")));

@@ -13,11 +13,11 @@ typedef struct {
     const char *name;   /* "MSP430F149" */
     const char *family; /* a pattern for the names of its relatives, after "msp430" */
     Msp430Range peripherals, ram, spare_ram, information, flash, vectors;
-    uint16_t multiplier; /* the address of MPY, or 0 */
-    uint16_t first_nmi;  /* vectors from this address up ignore GIE */
-    bool extended;       /* an MSP430X core, which has PUSHM and POPM */
-    bool fram;           /* program memory takes plain writes */
-    const char *tables[3];
+    uint16_t multiplier;   /* the address of MPY, or 0 */
+    uint16_t first_nmi;    /* vectors from this address up ignore GIE */
+    bool extended;         /* an MSP430X core, which has PUSHM and POPM */
+    bool fram;             /* program memory takes plain writes */
+    const char *tables[5]; /* of names, among the assets; ends with NULL */
 } Msp430Device;
 
 enum {

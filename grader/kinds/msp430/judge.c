@@ -205,6 +205,20 @@ static bool check_cycles(const Trial *trial)
     return false;
 }
 
+static bool check_least_stack(const Trial *trial)
+{
+    unsigned least = (unsigned)trial->test->limits.least_stack;
+    unsigned peak = msp430_cpu_peak_stack(trial->cpu);
+    if (peak >= least)
+        return true;
+    test_result_fail(trial->row, VERDICT_RULE_BROKEN,
+                     "The result is right, but the work is to go through the stack: it should hold "
+                     "at least %u bytes, and held %u at most%s.",
+                     least, peak, trial->runner->setup.calls ? ", with the return address" : "");
+    test_result_set_cause(trial->row, "does not use the stack");
+    return false;
+}
+
 /* No key may rest on an instruction that cores disagree about. */
 static bool check_reference(const Trial *trial)
 {
@@ -261,8 +275,8 @@ RunIndex judge_test(Runner *runner, const TaskTest *test, GByteArray *keys, Test
         trial.key = keys ? results : task_key(test, trial.at.run, trial.at.noise);
         steps += trial.cpu->steps;
         if (!check_ending(&trial) || !check_results(&trial) || !check_preserved(&trial) ||
-            !check_cycles(&trial) || !check_total_steps(&trial, steps) ||
-            (keys && !check_reference(&trial))) {
+            !check_least_stack(&trial) || !check_cycles(&trial) ||
+            !check_total_steps(&trial, steps) || (keys && !check_reference(&trial))) {
             add_context(&trial);
             return trial.at;
         }

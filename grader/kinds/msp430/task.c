@@ -13,6 +13,8 @@ static RunLimits read_limits(const Spec *map, RunLimits usual)
     return (RunLimits){
         .steps = spec_integer(spec_get(map, "steps"), 1, MOST_STEPS, usual.steps),
         .stack = spec_bytes(spec_get(map, "stack"), 2, MSP430_MEMORY_SIZE, usual.stack),
+        .least_stack =
+            spec_bytes(spec_get(map, "least_stack"), 0, MSP430_MEMORY_SIZE, usual.least_stack),
         .cycles = spec_integer(spec_get(map, "cycles"), 1, G_MAXINT64, usual.cycles),
     };
 }
@@ -61,7 +63,7 @@ static void read_test(const Task *task, const Spec *root, const Spec *list, guin
     inputs_read(test->inputs, test->spec, task->device, NULL);
     test->runs = inputs_count_runs(test->inputs);
     const Spec *own_limits = spec_get(test->spec, "limits");
-    spec_allow(own_limits, SPEC_KEYS("steps", "stack", "cycles"), NULL);
+    spec_allow(own_limits, SPEC_KEYS("steps", "stack", "least_stack", "cycles"), NULL);
     test->limits = read_limits(own_limits, limits);
     const Spec *own_results = spec_get(test->spec, "results");
     read_results(test, own_results ? own_results : spec_get(root, "results"));
@@ -130,7 +132,7 @@ void task_load(Exercise *exercise, const Spec *spec)
         spec_fail(spec_get(spec, "sets_sp"),
                   "a called routine is given its stack; drop \"sets_sp\" or \"call\"");
     const Spec *limits = spec_get(spec, "limits");
-    spec_allow(limits, SPEC_KEYS("steps", "stack", "cycles", "code"), NULL);
+    spec_allow(limits, SPEC_KEYS("steps", "stack", "least_stack", "cycles", "code"), NULL);
     task->code_limit = spec_bytes(spec_get(limits, "code"), 2, MSP430_MEMORY_SIZE, 0);
     RunLimits usual = read_limits(limits, (RunLimits){.steps = USUAL_STEPS});
 

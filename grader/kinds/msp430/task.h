@@ -10,7 +10,7 @@
 
 /* 0 is no limit, except for `steps`. */
 typedef struct {
-    gint64 steps, stack, cycles;
+    gint64 steps, stack, least_stack, cycles;
 } RunLimits;
 
 /* Owns its members. */

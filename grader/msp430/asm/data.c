@@ -61,6 +61,25 @@ static void run_values(Assembler *as, int size)
     emit_items(as, (unsigned)size, false);
 }
 
+static void run_floats(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    asm_align(as, 2);
+    asm_bind_labels(as);
+    do {
+        bool negative = asm_accept(as, "-");
+        char *end = NULL;
+        gfloat number = (gfloat)g_ascii_strtod(as->at->text, &end);
+        if (as->at->kind != TOKEN_NUMBER || *end) {
+            asm_expected(as, "a number such as 1.5");
+            return;
+        }
+        as->at++;
+        uint32_t bits = 0;
+        memcpy(&bits, &number, sizeof bits);
+        asm_emit(as, bits | (uint32_t)negative << 31, sizeof bits);
+    } while (asm_accept(as, ","));
+}
+
 static void run_text(Assembler *as, int ending)
 {
     emit_items(as, 1, ending == TEXT_BY_DIALECT ? as->unit->dialect != DIALECT_CCS : ending);
@@ -120,6 +139,7 @@ const Operation asm_data_operations[] = {
     {".word .short .int .half .uword .ushort .uint .uhalf .hword .2byte .dw .dc16 dw dc16",
      run_values, 2, OPERATION_ALIGNS},
     {".long .ulong .4byte .dl .dc32 dl dc32", run_values, 4, OPERATION_ALIGNS},
+    {".float df32", run_floats, 0, OPERATION_ALIGNS},
     {".ascii", run_text, TEXT_PLAIN, 0},
     {".asciz .asciiz .cstring", run_text, TEXT_TERMINATED, 0},
     {".string", run_text, TEXT_BY_DIALECT, 0},

@@ -161,13 +161,23 @@ static void emit_two(Assembler *as, unsigned opcode, Operand source, Operand tar
     emit_extension(as, &target);
 }
 
-/* SP loaded with an address that is not in RAM points to another device. */
+/* SP loaded with an address outside RAM points to another device. Outside CCS and IAR, whose
+ * projects name the device elsewhere, only the very top of another's RAM is taken as a sign. */
 static void check_stack_start(Assembler *as, const Operand *source)
 {
     uint32_t top = (uint32_t)source->value.number;
-    if (token_is(source->start, "#") && top >= as->device->ram.start && !source->value.unknown &&
-        !msp430_device_is_ram(as->device, top - 2))
-        as->misfits++;
+    if (!token_is(source->start, "#") || source->value.unknown ||
+        msp430_device_is_ram(as->device, top - 2))
+        return;
+    for (const Msp430Device *other = msp430_devices; other < msp430_devices + MSP430_DEVICES;
+         other++) {
+        bool fits = as->unit->dialect >= DIALECT_IAR ? msp430_device_is_ram(other, top - 2)
+                                                     : other->ram.end - top <= 2;
+        if (fits) {
+            as->misfits++;
+            return;
+        }
+    }
 }
 
 static void run_two(Assembler *as, int opcode)

@@ -44,7 +44,7 @@ static bool read_number(Assembler *as, const Token *token, uint32_t *number)
     char prefix = (char)(text[0] == '0' ? g_ascii_tolower(text[1]) : 0);
     char suffix = g_ascii_tolower(text[length - 1]);
     if (prefix == 'x')
-        return read_digits(text + 2, length - 2, 16, number);
+        return read_digits(text + 2, length - 2 - (suffix == 'h'), 16, number);
     if (suffix == 'h')
         return read_digits(text, length - 1, 16, number);
     if (prefix == 'b' && length > 2)

@@ -60,14 +60,19 @@ static const Operation *operation_at(const Assembler *as, const Token *token)
 static bool is_operation_used_as_label(const Assembler *as, const Token *word)
 {
     bool referenced = g_hash_table_contains(as->unit->operands, word->text);
+    bool directive = !(operation_at(as, word)->flags & OPERATION_INSTRUCTION);
+    /* Every directive of CCS has a dot. */
     if (word[1].kind == TOKEN_END)
-        return referenced;
+        return referenced ||
+               (as->unit->dialect == DIALECT_CCS && directive && g_ascii_isalpha(word->text[0]) &&
+                operation_at(as, word) != &asm_macro_call);
     if (word->text[0] == '.' || word->text[0] == '#' || !operation_at(as, &word[1]))
         return false;
     if (word[2].kind == TOKEN_END)
-        return referenced || !(operation_at(as, word)->flags & OPERATION_INSTRUCTION ||
-                               word_is_among(word->text, "public extern name rseg dw dc16"));
-    return word[2].kind != TOKEN_SIGN || (word[2].spaced && strchr("#&@", word[2].text[0]));
+        return referenced ||
+               (directive && !word_is_among(word->text, "public extern name rseg dw dc16"));
+    return word[1].text[0] == '.' || word[2].kind != TOKEN_SIGN ||
+           (word[2].spaced && strchr("#&@", word[2].text[0]));
 }
 
 static bool is_bare_label(const Assembler *as, const Token *word)

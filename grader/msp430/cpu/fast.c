@@ -68,7 +68,8 @@ enum {
 
 static Handler *const handlers[BINARY_INDEX(0, MSP430_AND + 1, 0, 0)];
 
-static uint32_t leave(STATE)
+/* Kept out of line, so that handlers hold only their own work. */
+static __attribute__((noinline)) uint32_t leave(STATE)
 {
     cpu->r[MSP430_PC] = (uint16_t)(2 * (op - cpu->ops));
     cpu->r[MSP430_SR] = alu_flags_into_sr(cpu->r[MSP430_SR], (AluFlags){result, overflow});

@@ -1,0 +1,5 @@
+button:
+        mov.b   &P1IN, r15
+        add     r15, &total
+        adc     &total+2
+        reti

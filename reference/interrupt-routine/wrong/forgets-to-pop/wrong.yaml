@@ -1,0 +1,2 @@
+verdict: stack-imbalance
+fault: leaves the saved register on the stack

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: drops the carry into the high word

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: reads the neighbouring port register along with the input

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: pops the oldest word first

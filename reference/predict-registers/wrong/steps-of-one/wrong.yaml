@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: moves SP by one for each word

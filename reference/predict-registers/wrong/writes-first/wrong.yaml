@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: writes the word before lowering SP

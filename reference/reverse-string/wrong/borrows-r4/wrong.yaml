@@ -1,0 +1,2 @@
+verdict: rule-broken
+fault: uses R4 without saving it

@@ -1,0 +1,2 @@
+verdict: stack-overflow
+fault: pushes the first character for ever

@@ -1,0 +1,2 @@
+verdict: stack-imbalance
+fault: reads the top of the stack and never pops it

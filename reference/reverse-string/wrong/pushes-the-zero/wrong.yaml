@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: reverses the final zero along with the text

@@ -1,0 +1,13 @@
+both:   push    r13
+        push    r14
+        push    r15
+        mov     r13, r4
+        call    #ones
+        push    r12
+        mov     r4, r12
+        call    #ones
+        add     @sp+, r12
+        pop     r15
+        pop     r14
+        pop     r13
+        ret

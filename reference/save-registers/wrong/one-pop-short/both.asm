@@ -1,0 +1,14 @@
+both:   push    r13
+        push    r14
+        push    r15
+        push    r4
+        mov     r13, r4
+        call    #ones
+        push    r12
+        mov     r4, r12
+        call    #ones
+        add     @sp+, r12
+        pop     r4
+        pop     r15
+        pop     r13
+        ret

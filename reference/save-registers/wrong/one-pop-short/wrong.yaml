@@ -1,0 +1,2 @@
+verdict: stack-imbalance
+fault: pops one register fewer than it pushed

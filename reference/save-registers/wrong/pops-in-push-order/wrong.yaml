@@ -1,0 +1,2 @@
+verdict: rule-broken
+fault: restores two registers into each other

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: returns zero from the base case

@@ -1,0 +1,2 @@
+verdict: crash
+fault: calls through the routine's first word

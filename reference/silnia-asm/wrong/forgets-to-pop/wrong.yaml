@@ -1,0 +1,2 @@
+verdict: stack-imbalance
+fault: leaves n on the stack

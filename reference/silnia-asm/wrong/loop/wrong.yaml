@@ -1,0 +1,2 @@
+verdict: rule-broken
+fault: uses a loop and no recursion

@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: keeps n in a register that the inner call overwrites

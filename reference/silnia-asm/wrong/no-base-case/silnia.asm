@@ -1,0 +1,10 @@
+silnia:
+        push    r12
+        dec     r12
+        call    #silnia
+        pop     &MPY
+        mov     r12, &OP2
+        mov     &RESLO, r12
+        ret
+base:   mov     #1, r12
+        ret

@@ -1,0 +1,2 @@
+verdict: infinite-recursion
+fault: never stops calling itself

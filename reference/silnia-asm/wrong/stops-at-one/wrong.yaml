@@ -1,0 +1,2 @@
+verdict: infinite-recursion
+fault: has no case for zero

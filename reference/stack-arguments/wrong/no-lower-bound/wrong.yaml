@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: never raises a value to the lower bound

@@ -1,0 +1,2 @@
+verdict: stack-imbalance
+fault: removes the arguments, which is the caller's job

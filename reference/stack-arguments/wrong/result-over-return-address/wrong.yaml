@@ -1,0 +1,2 @@
+verdict: memory-error
+fault: stores the result over the return address

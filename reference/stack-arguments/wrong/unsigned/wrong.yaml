@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: compares without regard to sign

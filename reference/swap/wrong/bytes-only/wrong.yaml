@@ -1,0 +1,2 @@
+verdict: wrong-answer
+fault: moves only the low bytes

@@ -1,0 +1,2 @@
+verdict: stack-imbalance
+fault: leaves a word on the stack

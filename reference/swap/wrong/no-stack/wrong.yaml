@@ -1,0 +1,2 @@
+verdict: rule-broken
+fault: swaps without the stack

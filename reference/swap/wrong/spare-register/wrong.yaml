@@ -1,0 +1,2 @@
+verdict: rule-broken
+fault: keeps a value in R6

@@ -1,0 +1,132 @@
+/* The assembler, the CPU and the device tables against tools that others wrote. */
+#include "support/msp430.h"
+
+START_TEST(random_programs_encode_as_llvm_mc_encodes_them)
+{
+    Random random = random_new("llvm-mc", format("%d", _i), NULL);
+    const char *source =
+        format(" .text\n%s reti\n eint\n dint\n call @r5\n call 2(r5)\n call &512\n dadc r5\n",
+               random_program(&random, 1000, FOR_LLVM_MC));
+    write_file("a.s", source);
+    must_run("llvm-mc -triple=msp430 -filetype=obj a.s -o a.o && ld.lld -Ttext=0x1100 -e 0x1100 "
+             "a.o -o a.elf");
+    const Msp430Image *ours = assemble(source, "F149");
+    json_t *theirs =
+        json_at(parse_json(must_run("stackgrade sim a.elf --steps 0 --format json --dump 0x1100:%u",
+                                    ours->code_size / 2 + 1)),
+                "memory.0.words");
+    for (unsigned at = 0; at < ours->code_size; at += 2)
+        ck_assert_msg(json_integer_value(json_array_get(theirs, at / 2)) ==
+                          msp430_word_at(ours->bytes, 0x1100 + at),
+                      "%s", msp430_image_line(ours, 0x1100 + at)->text);
+    ck_assert_int_eq(json_integer_value(json_array_get(theirs, ours->code_size / 2)), 0xFFFF);
+}
+END_TEST
+
+/* The words that mspdebug's `md` printed, as a JSON list. */
+static const char *read_dump(const char *output)
+{
+    g_autoptr(GRegex) row =
+        g_regex_new("^ +00[23]\\w\\w:((?: \\w\\w){16})", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *words = g_string_new(NULL);
+    for (g_regex_match(row, output, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *bytes = g_match_info_fetch(match, 1);
+        for (char *at = bytes; *at;) {
+            guint64 low = g_ascii_strtoull(at, &at, 16);
+            g_string_append_printf(words, "%c%u", words->len ? ',' : '[',
+                                   (unsigned)(low | g_ascii_strtoull(at, &at, 16) << 8));
+        }
+    }
+    return keep(g_string_free(g_string_append_c(words, ']'), FALSE));
+}
+
+START_TEST(random_programs_end_as_in_mspdebug)
+{
+    Random random = random_new("mspdebug", format("%d", _i), NULL);
+    g_autoptr(GString) source = g_string_new(" org 0x200\n");
+    for (int i = 0; i < 256; i++)
+        g_string_append_printf(source, " dw %d\n", (int)random_between(&random, 0, 0xFFFF));
+    g_string_append(
+        source,
+        " org 0xFFFE\n dw start\n org 0x1100\nstart: mov #0x0A00, sp\n mov #5, &0x3C0\n clr sr\n");
+    for (int reg = 4; reg < MSP430_REGISTERS; reg++)
+        g_string_append_printf(source, " mov #%d, r%d\n", (int)random_between(&random, 0, 0xFFFF),
+                               reg);
+    g_string_append_printf(source, "%s add sr, r6\n dec &0x3C0\n jz over\n br #l0\nover:\n",
+                           random_program(&random, 400, FOR_MSPDEBUG));
+    for (int reg = MSP430_SP; reg < MSP430_REGISTERS; reg++)
+        g_string_append_printf(source, " mov r%d, &%d\n", reg, 0x3E0 + 2 * reg);
+    write_file("a.s", source->str);
+    json_t *ours = parse_json(must_run(
+        "stackgrade asm a.s -o a.hex && stackgrade sim a.hex --dump 0x200:256 --format json"));
+    const char *theirs = must_run("mspdebug -n -q sim 'prog a.hex' 'step %s' 'md 0x200 512'",
+                                  text_at(ours, "steps"));
+    ck_assert(json_equal(json_at(ours, "memory.0.words"), parse_json(read_dump(theirs))));
+}
+END_TEST
+
+START_TEST(compiled_recursions_give_what_they_give_natively)
+{
+    static const char *const levels[] = {"-O0", "-O1", "-O2", "-Os"};
+    must_run("cp %s/tests/data/msp430/recursion.c . && cc recursion.c -o native && "
+             "clang --target=msp430 %s -ffreestanding -S recursion.c && clang --target=msp430 %s "
+             "-ffreestanding -c recursion.c && "
+             "ld.lld -Ttext=0x1100 -Tdata=0x200 -Tbss=0x240 --section-start=.rodata=0x4000 -e "
+             "start recursion.o -o a.elf",
+             TEST_SOURCE_DIR, levels[_i], levels[_i]);
+    json_t *native = parse_json(must_run("./native"));
+    static const char *const programs[] = {"a.elf", "recursion.s --set PC=start"};
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        json_t *result =
+            parse_json(must_run("stackgrade sim %s --dump results:8 --format json", programs[i]));
+        ck_assert_str_eq(text_at(result, "stop"), "halt");
+        ck_assert_msg(json_equal(json_at(result, "memory.0.words"), native), "%s",
+                      text_at(result, "memory"));
+    }
+    assert_matches(run("stackgrade sim recursion.o").err, "link it first");
+}
+END_TEST
+
+static void assert_region(const char *map, const char *name, Msp430Range range)
+{
+    assert_matches(map, format("\\n  %s [^\\n]*ORIGIN = 0x%04x, LENGTH = 0x%04x", name, range.start,
+                               range.end - range.start));
+}
+
+/* Debian's msp430mcu has no FR6989. */
+START_TEST(devices_agree_with_the_makers_headers)
+{
+    const Msp430Device *device = &msp430_devices[_i];
+    const char *model = keep(g_ascii_strdown(device->name, -1));
+    const char *map = read_file(format("/usr/msp430/lib/ldscripts/%s/memory.x", model));
+    assert_region(map, "ram", device->ram);
+    assert_region(map, "infomem", device->information);
+    assert_region(map, "rom", device->flash);
+    assert_region(map, "vectors", device->vectors);
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) source = g_string_new(format("#include <%s.h>\n", model));
+    msp430_device_list_symbols(device, names);
+    ck_assert_uint_gt(names->len, 500);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        uint16_t value = 0;
+        ck_assert(msp430_device_symbol(device, name, &value));
+        if (!g_regex_match_simple("^(USI|DCO_|RSEL_)", name, 0, 0))
+            g_string_append_printf(source, ".if ((%s) & 0xFFFF) - %u\n.error \"%s\"\n.endif\n",
+                                   name, value, name);
+    }
+    write_file("names.S", source->str);
+    must_run("clang --target=msp430 -w -U__STDC__ -I/usr/msp430/include -c names.S");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, random_programs_encode_as_llvm_mc_encodes_them, 0, 10);
+    tcase_add_loop_test(tests, random_programs_end_as_in_mspdebug, 0, 40);
+    tcase_add_loop_test(tests, compiled_recursions_give_what_they_give_natively, 0, 4);
+    tcase_add_loop_test(tests, devices_agree_with_the_makers_headers, 0, MSP430_DEVICES - 1);
+}
