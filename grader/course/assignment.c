@@ -59,10 +59,10 @@ static GArray *read_penalties(const Spec *spec)
     return penalties;
 }
 
-static void read_times(Assignment *assignment, const Spec *spec, GTimeZone *timezone)
+static void read_times(Assignment *assignment, const Spec *spec, GTimeZone *zone)
 {
-    assignment->opens = calendar_read(spec_get(spec, "opens"), timezone, CALENDAR_FIRST_SECOND);
-    assignment->due = calendar_read(spec_get(spec, "due"), timezone, CALENDAR_LAST_SECOND);
+    assignment->opens = calendar_read(spec_get(spec, "opens"), zone, CALENDAR_FIRST_SECOND);
+    assignment->due = calendar_read(spec_get(spec, "due"), zone, CALENDAR_LAST_SECOND);
     if (assignment->opens && assignment->due &&
         g_date_time_compare(assignment->due, assignment->opens) < 0)
         spec_fail(spec_get(spec, "due"), "this is before the assignment opens");
@@ -100,7 +100,7 @@ static void read_names(Assignment *assignment, const Spec *spec, const GPtrArray
     }
 }
 
-GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *const *exercise_ids)
+GPtrArray *assignments_read(const Spec *list, GTimeZone *zone, const char *const *exercise_ids)
 {
     GPtrArray *assignments = g_ptr_array_new_with_free_func(assignment_free);
     for (guint i = 0; i < spec_length(list); i++) {
@@ -111,7 +111,7 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *c
                    NULL);
         Assignment *assignment = g_new0(Assignment, 1);
         read_names(assignment, spec, assignments);
-        read_times(assignment, spec, timezone);
+        read_times(assignment, spec, zone);
         const Spec *exercises = spec_require(spec, "exercises");
         assignment->exercises = g_new0(char *, spec_length(exercises) + 1);
         g_ptr_array_add(assignments, assignment);

@@ -22,7 +22,7 @@ typedef struct {
 } Assignment;
 
 /* Reads course.yaml's `assignments`, reporting through spec_fail. The caller owns the array. */
-GPtrArray *assignments_read(const Spec *list, GTimeZone *timezone, const char *const *exercise_ids);
+GPtrArray *assignments_read(const Spec *list, GTimeZone *zone, const char *const *exercise_ids);
 
 /* NULL when the exercise is in none. */
 const Assignment *assignment_of(const GPtrArray *assignments, const char *exercise_id);

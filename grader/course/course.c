@@ -38,10 +38,10 @@ static GStrv order_exercises(const GPtrArray *assignments, GStrv by_name)
 
 static GTimeZone *read_timezone(const Spec *node)
 {
-    GTimeZone *timezone = g_time_zone_new_identifier(spec_text(node, "UTC"));
-    if (!timezone && node)
+    GTimeZone *zone = g_time_zone_new_identifier(spec_text(node, "UTC"));
+    if (!zone && node)
         spec_fail(node, "unknown time zone; use a name such as Europe/Warsaw (package tzdata)");
-    return timezone ? timezone : g_time_zone_new_utc();
+    return zone ? zone : g_time_zone_new_utc();
 }
 
 static gboolean read_secret(Course *course, GError **error)

@@ -10,7 +10,6 @@
 
 typedef struct Exercise Exercise;
 struct ExerciseResult;
-struct TestResult;
 
 /* One student's work on one exercise. Everything is borrowed. */
 typedef struct {
@@ -60,6 +59,6 @@ typedef struct Kind {
                       GError **error);
     /* Optional. Builds one row's program in `folder`, unconfined and so only from the user's own
      * work, and returns the command line of a debugger to run there. */
-    GStrv (*debug)(const Exercise *exercise, const Attempt *attempt, const struct TestResult *test,
+    GStrv (*debug)(const Exercise *exercise, const Attempt *attempt, const char *test,
                    const char *folder, GError **error);
 } Kind;

@@ -101,7 +101,7 @@ GStrv check_debug(const CheckRequest *request, const TestChoice *choice, const c
         return NULL;
     g_autoptr(FileSet) files = check_find_files(request, chosen.exercise, error);
     Attempt attempt = check_attempt(request, files);
-    return files
-               ? chosen.exercise->kind->debug(chosen.exercise, &attempt, chosen.test, folder, error)
-               : NULL;
+    return files ? chosen.exercise->kind->debug(chosen.exercise, &attempt, chosen.test->name,
+                                                folder, error)
+                 : NULL;
 }

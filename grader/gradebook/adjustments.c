@@ -46,10 +46,10 @@ static void read_target(Adjustment *entry, const Syllabus *syllabus)
     }
 }
 
-static void read_until(Adjustment *entry, GTimeZone *timezone)
+static void read_until(Adjustment *entry, GTimeZone *zone)
 {
     const Spec *node = spec_require(entry->node, "until");
-    g_autoptr(GDateTime) until = calendar_read(node, timezone, CALENDAR_LAST_SECOND);
+    g_autoptr(GDateTime) until = calendar_read(node, zone, CALENDAR_LAST_SECOND);
     entry->until = until ? g_date_time_to_unix(until) : 0;
     if (!entry->assignment || !entry->assignment->due)
         spec_fail(entry->node, "this has no due time to extend");

@@ -87,6 +87,33 @@ START_TEST(the_printed_command_repeats_one_test)
 }
 END_TEST
 
+START_TEST(the_viewer_opens_the_first_failed_test_or_the_named_one)
+{
+    hand_in(TWICE_WRONG);
+    Outcome outcome = run(CHECK "--format html");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_matches(outcome.out, "(?i)^<!doctype html>.*<title>[^<]*three");
+    assert_matches(must_run(CHECK "-e twice --test zero --format html"), "<title>[^<]*zero");
+    write_file("work/twice/twice.c", TWICE_STARTER);
+    assert_matches(run(CHECK "-e twice --format html").out, "<title>[^<]*three");
+    write_file("work/twice/twice.c", "int twice(");
+    outcome = run(CHECK "--format html -o page.html");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_matches(outcome.err, "twice did not run");
+    must_run("test ! -e page.html");
+}
+END_TEST
+
+START_TEST(github_gets_a_job_summary)
+{
+    hand_in(TWICE_WRONG);
+    write_file("summary.md", "earlier\n");
+    assert_matches(run("GITHUB_STEP_SUMMARY=summary.md " CHECK "--format github").out,
+                   "\n::error title=twice");
+    assert_matches(read_file("summary.md"), "^earlier\n## Total: 2/5");
+}
+END_TEST
+
 START_TEST(watch_checks_again_after_a_save)
 {
     hand_in(TWICE_WRONG);
@@ -118,6 +145,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_cache_notices_every_change);
     tcase_add_test(tests, workers_and_the_cache_change_no_result);
     tcase_add_test(tests, the_printed_command_repeats_one_test);
+    tcase_add_test(tests, the_viewer_opens_the_first_failed_test_or_the_named_one);
+    tcase_add_test(tests, github_gets_a_job_summary);
     tcase_add_test(tests, watch_checks_again_after_a_save);
     tcase_add_test(tests, show_lists_and_prints);
 }

@@ -18,8 +18,8 @@ static void enter_new_folder(void)
 
 static void isolate_environment(void)
 {
-    static const char *const unset[] = {"NO_COLOR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "GIT_DIR",
-                                        "SSH_AUTH_SOCK"};
+    static const char *const unset[] = {"NO_COLOR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
+                                        "GIT_DIR",  "SSH_AUTH_SOCK",   "GITHUB_STEP_SUMMARY"};
     for (gsize i = 0; i < G_N_ELEMENTS(unset); i++)
         g_unsetenv(unset[i]);
     g_autofree char *programs = g_path_get_dirname(TEST_STACKGRADE);

@@ -167,4 +167,5 @@ const Kind c_kind = {
     .fingerprint = c_fingerprint,
     .record = record,
     .replay = c_replay,
+    .debug = c_debug,
 };

@@ -10,3 +10,6 @@ gboolean c_fingerprint(const Exercise *exercise, const Attempt *attempt, Digest 
 /* Its `replay`. */
 Replay *c_replay(const Exercise *exercise, const Attempt *attempt, const char *test,
                  GError **error);
+/* Its `debug`. */
+GStrv c_debug(const Exercise *exercise, const Attempt *attempt, const char *test,
+              const char *folder, GError **error);

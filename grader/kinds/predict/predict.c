@@ -182,7 +182,7 @@ static void run_to(const Machine *machine, Msp430Cpu *cpu, Ask asked, const Beli
                    char **answer)
 {
     msp430_setup_apply(&machine->setup, cpu);
-    g_autoptr(BelievedStack) stack = belief ? believed_stack_new(belief, cpu) : NULL;
+    g_autoptr(BelievedStack) stack G_GNUC_UNUSED = belief ? believed_stack_new(belief, cpu) : NULL;
     msp430_cpu_run(cpu, (uint64_t)(asked.after < 0 ? MOST_STEPS : asked.after));
     if (cpu->stop != MSP430_STOP_FAULT)
         *answer = answer_format_word(read_answer(&asked.place, cpu));

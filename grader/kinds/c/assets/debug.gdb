@@ -1,0 +1,26 @@
+set confirm off
+set pagination off
+set print thread-events off
+set print frame-arguments scalars
+set breakpoint pending on
+set exec-wrapper sh .stackgrade/arguments.sh
+set args < input.txt
+
+# The program's own symbols exist only once it is loaded.
+tbreak debug_host_ready
+commands
+  silent
+end
+run
+BREAKPOINTS
+continue
+
+# A sanitizer or the C library may have stopped it: go up to the program's own line.
+if $_isvoid($_exitcode) && $_isvoid($_exitsignal)
+  while (unsigned long)$pc - (unsigned long)debug_program_start >= (unsigned long)debug_program_bytes
+    up-silently
+  end
+  echo \n
+  frame
+end
+echo \nTry: backtrace 10, info locals, print NAME, next, step, continue, run (to start again), quit.\n

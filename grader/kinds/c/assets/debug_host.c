@@ -1,0 +1,93 @@
+/* What a test's program needs of the runtime, for a run under gdb: the same report channel, Check
+ * runner, stack limit and failing allocation, but a stop in the debugger where grading would end.
+ * main is the program's own. SETTINGS and PROGRAM_BYTES come from the command line. */
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "runtime.h"
+
+static Record record;
+Test test = {.request = {SETTINGS}, .record = &record};
+
+/* For debug.gdb. */
+void *debug_program_start;
+unsigned long debug_program_bytes = PROGRAM_BYTES;
+void debug_host_ready(void)
+{
+}
+
+const char *__asan_default_options(void)
+{
+    return "detect_leaks=0:abort_on_error=1:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
+           "print_legend=0:detect_odr_violation=0:detect_stack_use_after_return=1:"
+           "max_malloc_fill_size=1048576:allocator_may_return_null=1";
+}
+
+const char *__ubsan_default_options(void)
+{
+    return "halt_on_error=1:abort_on_error=1";
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = test.request.stack_bytes + (32 << 10); /* the loader has used some */
+    setrlimit(RLIMIT_STACK, &stack);
+    setvbuf(stdout, NULL, _IONBF, 0);
+    test.report = stdout;
+    Dl_info program;
+    if (dladdr(dlsym(RTLD_NEXT, "main"), &program))
+        debug_program_start = program.dli_fbase;
+    debug_host_ready();
+}
+
+void copy_text(char *to, size_t size, const char *from)
+{
+    snprintf(to, size, "%s", from ? from : "");
+}
+
+void backtrace_take(Backtrace *backtrace UNUSED)
+{
+}
+
+void test_end_tidily(Ending ending UNUSED)
+{
+    exit(0);
+}
+
+void test_end_here(Ending ending)
+{
+    if (ending == ENDING_EXITED)
+        _Exit((int)record.number);
+    if (ending == ENDING_FORBIDDEN)
+        fprintf(stderr, "A test may not call %s.\n", record.kind);
+    else
+        fprintf(stderr, "%s\n", record.text);
+    abort();
+}
+
+static bool must_fail(bool student)
+{
+    static uint64_t allocations;
+    if (!student || ++allocations != test.request.failing_allocation)
+        return false;
+    fprintf(stderr, "The test makes this allocation, number %d, fail.\n", (int)allocations);
+    return true;
+}
+
+#define ALLOCATOR(type, name, parameters, ...)                                                     \
+    SERVICE(type, name, parameters, __VA_ARGS__)                                                   \
+    {                                                                                              \
+        return must_fail(student) ? NULL : name(__VA_ARGS__);                                      \
+    }
+ALLOCATOR(void *, malloc, (size_t size), size)
+ALLOCATOR(void *, calloc, (size_t count, size_t size), count, size)
+ALLOCATOR(void *, realloc, (void *block, size_t size), block, size)
+ALLOCATOR(void *, reallocarray, (void *block, size_t count, size_t size), block, count, size)
+ALLOCATOR(void *, aligned_alloc, (size_t alignment, size_t size), alignment, size)
+ALLOCATOR(char *, strndup, (const char *text, size_t most), text, most)
+ALLOCATOR(char *, strdup, (const char *text), text)
