@@ -18,6 +18,19 @@ int mbedtls_x509_crt_parse_file(void *chain, const char *path)
     return wants_authorities && parse ? parse(chain, path) : -1;
 }
 
+/* For a sanitized build: libgit2 1.5 never frees PCRE's match data when a pattern fails. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpcre2-8";
+}
+
+const char *__lsan_default_options(void);
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+
 static void start_library(void)
 {
     g_autofree char *authorities = g_strdup(g_getenv("SSL_CERT_FILE"));

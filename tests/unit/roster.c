@@ -26,8 +26,8 @@ static const char *const saved[] = {
     "```csv\nstudent,repo\nżaneta,h:a\n李雷,h:b\n```\n",
     "\xEF\xBB\xBF\"ID\";\"Name\";\"URL\"\nżaneta;Kot, Żaneta;h:a\n李雷;Li, Lei;h:b\n",
     "Notes\tUserName\t Repository \n\tżaneta\th:a\nx\t李雷\th:b\n",
-    "sep=;\nStacks, spring;;\nStudent;;\n;;\nIdentifier;Repo "
-    "URL;\n\nżaneta;h:a;\n;;\n李雷;h:b;\n\n",
+    "sep=;\nStacks, spring;;\nStudent;;\nID;Repo URL;\nżaneta;h:a;\n李雷;h:b;\n",
+    "\n;;\nIdentifier;repo;\n\nżaneta;h:a;\n;;\n李雷;h:b;\n\n",
     "student,repo,note\nżaneta,h:a,\"two\nlines, \"\"quoted\"\"\"\n李雷,h:b\n",
     "student,name,repo\n\xC2\xA0żaneta ,Ż \"Kot\" K,h:a\xE2\x80\x8B\n 李雷 ,, h:b,,\n",
     "student,repo\nz\u0307aneta,h:a\n# second group\nstudent,repo\n李雷,h:b\n",
