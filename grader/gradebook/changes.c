@@ -54,6 +54,8 @@ static char *stamp_student(const ClassGrades *grades, const StudentGrades *stude
                       grade->due);
         digest_add_text(digest, grade->commit);
         digest_add_text(digest, grade->result);
+        digest_add_text(digest, grade->ruling ? grade->ruling->by : NULL);
+        digest_add_text(digest, grade->ruling ? grade->ruling->why : NULL);
     }
     for (guint i = 0; i < grades->assignment_count; i++)
         stamp_grade(digest, &student->assignments[i]);

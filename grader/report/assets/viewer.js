@@ -24,7 +24,7 @@ const TIMELINE_COLUMNS = 600;
 const KEPT = {words: {bottom: 2, top: 7, popped: 3}, frames: {bottom: 2, top: 4, popped: 2}};
 const C_TOKENS = new RegExp([
   /(\/\*[^]*?\*\/|\/\/.*)/,
-  /(^[ \t]*#\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|struct|union|enum|typedef|static|const|unsigned|signed|void|char|short|int|long|float|double)\b)/,
+  /(^[ \t]*#\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|struct|union|enum|typedef|static|const|unsigned|signed|void|char|bool|short|int|long|float|double)\b)/,
   /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b\d\w*)/,
 ].map((part) => part.source).join("|"), "gm");
 const ASSEMBLY_TOKENS = /(;.*|\/\/.*|\/\*[^]*?\*\/)|(\b(?:push|pop|call|reti?)(?:\.[bw])?\b)|("[^"\n]*"|'.'|[#&]?\b\d\w*)/gim;
@@ -246,7 +246,7 @@ function drawStack(step) {
 function drawRegisters(step) {
   byId("registers").replaceChildren(...step.registers.map(([name, value, changed]) => {
     const state = changed ? "changed" : usedRegisters.has(name) ? "" : "idle";
-    return make("div", value.length > 8 ? `${state} wide` : state, make("dt", "", name), make("dd", "", value));
+    return make("div", state, make("dt", "", name), make("dd", "", value));
   }));
 }
 

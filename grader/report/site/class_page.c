@@ -8,7 +8,10 @@
 
 enum {
     MOST_CLASS_CAUSES = 8,
-    MOST_EXERCISE_CAUSES = 4,
+    /* So that one exercise with many tests does not fill the class's list. */
+    MOST_CLASS_CAUSES_OF_ONE = 3,
+    OPEN_EXERCISE_CAUSES = 3,
+    MOST_EXERCISE_CAUSES = 20,
     MOST_LINKED_STUDENTS = 100,
 };
 
@@ -37,14 +40,6 @@ static void add_cause(GString *out, const ClassGrades *grades, const Cause *caus
     html_add(out, "</p></details>\n");
 }
 
-static guint count_unsettled(const ClassGrades *grades)
-{
-    guint count = 0;
-    for (guint i = 0; i < grades->student_count; i++)
-        count += !wording_is_settled(&grades->students[i]);
-    return count;
-}
-
 static void add_figures(GString *out, const ClassGrades *grades, const Distribution *totals)
 {
     html_add(out, "<dl class=\"figures\"><div><dt>Students</dt><dd>%u</dd></div>",
@@ -57,21 +52,34 @@ static void add_figures(GString *out, const ClassGrades *grades, const Distribut
     html_add(out, "</dl>\n");
 }
 
+static int compare_statuses(gconstpointer first, gconstpointer second)
+{
+    return strcmp((*(StudentGrades *const *)second)->status,
+                  (*(StudentGrades *const *)first)->status);
+}
+
+/* A line for each status, with the students who share it. */
 static void add_unsettled(GString *out, const ClassGrades *grades)
 {
-    guint count = count_unsettled(grades);
-    if (count == 0)
+    g_autoptr(GPtrArray) students = g_ptr_array_new();
+    for (guint i = 0; i < grades->student_count; i++)
+        if (!wording_is_settled(&grades->students[i]))
+            g_ptr_array_add(students, &grades->students[i]);
+    if (students->len == 0)
         return;
+    g_ptr_array_sort(students, compare_statuses);
     html_add(out, "<section id=\"attention\" class=\"notice\"><h2>%u student%s %s a TA</h2><ul>",
-             count, text_plural(count), count == 1 ? "needs" : "need");
-    for (guint i = 0; i < grades->student_count; i++) {
-        if (wording_is_settled(&grades->students[i]))
-            continue;
-        html_add(out, "<li>");
-        add_student_link(out, &grades->students[i], "");
-        html_add(out, "%s</li>\n", grades->students[i].status);
+             students->len, text_plural(students->len), students->len == 1 ? "needs" : "need");
+    const char *status = NULL;
+    for (guint i = 0; i < students->len; i++) {
+        const StudentGrades *student = students->pdata[i];
+        if (g_strcmp0(student->status, status) != 0)
+            html_add(out, status ? "</li>\n<li><span>%s</span> " : "<li><span>%s</span> ",
+                     student->status);
+        status = student->status;
+        add_student_link(out, student, "");
     }
-    html_add(out, "</ul></section>\n");
+    html_add(out, "</li></ul></section>\n");
 }
 
 static void add_overview(GString *out, const ClassGrades *grades, const GPtrArray *causes)
@@ -83,11 +91,35 @@ static void add_overview(GString *out, const ClassGrades *grades, const GPtrArra
     distribution_add_chart(out, &totals);
     html_add(out, "</section><section id=\"causes\" class=\"card\">"
                   "<h2>Commonest failures <small>students by cause</small></h2>");
-    for (guint i = 0; i < MIN(causes->len, MOST_CLASS_CAUSES); i++)
-        add_cause(out, grades, causes->pdata[i]);
+    g_autofree guint *counts = g_new0(guint, grades->exercise_count);
+    for (guint i = 0, shown = 0; i < causes->len && shown < MOST_CLASS_CAUSES; i++) {
+        const Cause *cause = causes->pdata[i];
+        if (counts[cause->exercise]++ < MOST_CLASS_CAUSES_OF_ONE) {
+            add_cause(out, grades, cause);
+            shown++;
+        }
+    }
     if (causes->len == 0)
         html_add(out, "<p class=\"muted\">Nothing that was handed in fails a test.</p>");
     html_add(out, "</section></div>\n");
+}
+
+static void add_exercise_causes(GString *out, const ClassGrades *grades, guint exercise,
+                                const GPtrArray *causes)
+{
+    guint count = 0;
+    for (guint i = 0; i < causes->len; i++) {
+        const Cause *cause = causes->pdata[i];
+        if (cause->exercise != exercise || count++ >= MOST_EXERCISE_CAUSES)
+            continue;
+        if (count == OPEN_EXERCISE_CAUSES + 1)
+            html_add(out, "<details class=\"rarer\"><summary>Other causes</summary>");
+        add_cause(out, grades, cause);
+    }
+    if (count > MOST_EXERCISE_CAUSES)
+        html_add(out, "<p>and %u more</p>", count - MOST_EXERCISE_CAUSES);
+    if (count > OPEN_EXERCISE_CAUSES)
+        html_add(out, "</details>");
 }
 
 static void add_exercise(GString *out, const ClassGrades *grades, guint index,
@@ -96,25 +128,16 @@ static void add_exercise(GString *out, const ClassGrades *grades, guint index,
     const ExerciseColumn *column = &grades->exercises[index];
     Distribution scores = distribution_of(grades, (int)index);
     guint absent = 0;
-    for (guint i = 0; i < grades->student_count; i++) {
-        const ExerciseGrade *exercise = &grades->students[i].exercises[index];
-        absent += exercise->not_started || exercise->verdict == VERDICT_MISSING;
-    }
-    html_add(out, "<article class=\"card\"><h3>%s</h3><p class=\"muted\"><code>%s</code>",
-             column->title, column->id);
-    if (scores.count > 0)
-        html_add(out, " · mean %d%%", scores.mean);
+    for (guint i = 0; i < grades->student_count; i++)
+        absent += wording_is_absent(&grades->students[i].exercises[index]);
+    html_add(out, "<article class=\"card\"><h3>%s</h3><p><code>%s</code></p><p>", column->title,
+             column->id);
+    html_add(out, scores.count > 0 ? "mean %d%%" : "no scores", scores.mean);
     if (absent > 0)
-        html_add(out, " · %u missing or not started", absent);
+        html_add(out, " · %u not handed in", absent);
     html_add(out, "</p>");
     distribution_add_chart(out, &scores);
-    for (guint i = 0, shown = 0; i < causes->len && shown < MOST_EXERCISE_CAUSES; i++) {
-        const Cause *cause = causes->pdata[i];
-        if (cause->exercise == index) {
-            add_cause(out, grades, cause);
-            shown++;
-        }
-    }
+    add_exercise_causes(out, grades, index, causes);
     html_add(out, "</article>\n");
 }
 

@@ -63,17 +63,15 @@ static void add_exercise_cell(GString *out, const ExerciseGrade *exercise, const
     const Grade *grade = &exercise->grade;
     g_autofree char *text = cell_text(grade);
     if (exercise->verdict == VERDICT_PASSED && !grade->remark) {
-        html_add(out, "<td class=\"%s\">%s</td>", wording_style(grade), text);
+        html_add(out, "<td class=\"%s\">%s</td>", wording_style(exercise), text);
         return;
     }
-    gboolean absent = exercise->not_started || exercise->verdict == VERDICT_MISSING;
+    const char *outcome = wording_outcome(exercise);
     g_autofree char *remark = wording_remark(grade);
     html_add(out, "<td class=\"%s%s%s\" title=\"%s%s%s\"><a href=\"%s#%s\">%s</a></td>",
-             absent && grade->state != GRADE_HELD && grade->score == 0 ? "none"
-                                                                       : wording_style(grade),
-             exercise->days_late > 0 ? " late" : "", exercise->overridden ? " overridden" : "",
-             exercise->not_started ? "not started" : verdict_names[exercise->verdict],
-             *remark ? "; " : "", remark, link, id, text);
+             wording_style(exercise), exercise->days_late > 0 ? " late" : "",
+             exercise->overridden ? " overridden" : "", outcome, *outcome && *remark ? "; " : "",
+             remark, link, id, text);
 }
 
 static void add_student_row(GString *out, const ClassGrades *grades, const StudentGrades *student,

@@ -114,6 +114,22 @@ static void add_test_names(GString *out, const GPtrArray *tests, const TestResul
     html_add(out, "</ul>");
 }
 
+/* One cause may hide several faults, so the other tests' evidence is a click away. */
+static void add_like_failures(GString *out, const ExerciseResult *result, const TestResult *failure,
+                              guint number)
+{
+    for (guint i = 0; i < result->tests->len; i++) {
+        const TestResult *test = result->tests->pdata[i];
+        if (!test_result_same_cause(test, failure) ||
+            (g_strcmp0(test->message, failure->message) == 0 &&
+             g_strcmp0(test->input, failure->input) == 0))
+            continue;
+        html_add(out, "<details><summary>What happened in %s</summary><div>", test->name);
+        add_evidence(out, test, result->id, number);
+        html_add(out, "</div></details>");
+    }
+}
+
 static gboolean points_into(const TestResult *test, const File *file)
 {
     return test->line > 0 && g_strcmp0(test->file, file->path) == 0;
@@ -179,6 +195,7 @@ void result_html_add(GString *out, const ExerciseResult *result, const FileSet *
         html_add(out, "\n<div class=\"failure\"><h4>%s</h4>", verdict_names[test->verdict]);
         add_test_names(out, result->tests, test);
         add_evidence(out, test, result->id, i + 1);
+        add_like_failures(out, result, test, i + 1);
         html_add(out, "</div>\n");
     }
     for (guint i = 0; i < result->notes->len; i++)

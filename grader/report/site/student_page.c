@@ -4,12 +4,6 @@
 #include "report/site/student.h"
 #include "report/site/wording.h"
 
-static void add_grade(GString *out, const Grade *grade)
-{
-    g_autofree char *words = wording_grade(grade);
-    html_add(out, "<span class=\"grade %s\">%s</span>", wording_style(grade), words);
-}
-
 static void add_remark(GString *out, const Grade *grade)
 {
     g_autofree char *remark = wording_remark(grade);
@@ -36,25 +30,19 @@ static void add_heading(GString *out, const StudentWork *work)
     html_add(out, "</p></header>\n");
 }
 
-static const char *outcome(const ExerciseGrade *exercise)
-{
-    if (exercise->verdict == VERDICT_GRADER_ERROR)
-        return "";
-    return exercise->not_started ? "not started" : verdict_names[exercise->verdict];
-}
-
 /* An exercise that needs no reading is closed, so that the closed ones read as a table. */
 static void add_exercise(GString *out, const StudentWork *work, guint index, gboolean for_staff)
 {
     const ExerciseColumn *column = &work->grades->exercises[index];
     const ExerciseGrade *exercise = &work->student->exercises[index];
-    gboolean quiet = exercise->verdict == VERDICT_PASSED || exercise->verdict == VERDICT_MISSING ||
-                     exercise->not_started || exercise->grade.state == GRADE_EXCUSED;
+    gboolean quiet = exercise->verdict == VERDICT_PASSED || wording_is_absent(exercise) ||
+                     exercise->grade.state == GRADE_EXCUSED;
     html_add(out, "<details class=\"exercise card\"%s><summary><h3>%s <code>%s</code>",
              quiet ? "" : " open", column->title, column->id);
     add_remark(out, &exercise->grade);
-    html_add(out, "</h3><span class=\"outcome\">%s</span>", outcome(exercise));
-    add_grade(out, &exercise->grade);
+    g_autofree char *grade = wording_grade(&exercise->grade);
+    html_add(out, "</h3><span class=\"outcome\">%s</span><span class=\"grade %s\">%s</span>",
+             wording_outcome(exercise), wording_style(exercise), grade);
     g_autofree char *origin = wording_origin(work->grades, work->student, index);
     html_add(out, "</summary>\n<div class=\"body\" id=\"%s\"><p class=\"origin\">%s</p>",
              column->id, origin);

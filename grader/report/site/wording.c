@@ -49,9 +49,22 @@ char *wording_origin(const ClassGrades *grades, const StudentGrades *student, gu
     return g_string_free(out, FALSE);
 }
 
-const char *wording_style(const Grade *grade)
+gboolean wording_is_absent(const ExerciseGrade *exercise)
 {
-    if (!grade_has_score(grade))
+    return exercise->not_started || exercise->verdict == VERDICT_MISSING;
+}
+
+const char *wording_outcome(const ExerciseGrade *exercise)
+{
+    if (exercise->verdict == VERDICT_GRADER_ERROR)
+        return "";
+    return exercise->not_started ? "not started" : verdict_names[exercise->verdict];
+}
+
+const char *wording_style(const ExerciseGrade *exercise)
+{
+    const Grade *grade = &exercise->grade;
+    if (!grade_has_score(grade) || (wording_is_absent(exercise) && grade->score == 0))
         return "none";
     if (grade->state == GRADE_HELD)
         return "held";

@@ -14,7 +14,11 @@ char *wording_time(const ClassGrades *grades, gint64 seconds);
 char *wording_origin(const ClassGrades *grades, const StudentGrades *student, guint index);
 
 /* The style of a grade on a page: "full", "part", "zero", "held" or "none". */
-const char *wording_style(const Grade *grade);
+const char *wording_style(const ExerciseGrade *exercise);
+/* Whether nothing was handed in, or only the starter. */
+gboolean wording_is_absent(const ExerciseGrade *exercise);
+/* The verdict, or "not started"; "" where nothing could be graded. */
+const char *wording_outcome(const ExerciseGrade *exercise);
 /* The address of a student's page from the class page. */
 char *wording_link(const StudentGrades *student);
 /* Whether an assignment is more than a column for one exercise that is in none. */
