@@ -28,7 +28,7 @@ const GOptionEntry class_run_options[] = {
     {"collected-at", 0, 0, G_OPTION_ARG_FILENAME, &given.collected_at,
      "When SOURCE was copied, if it has not changed since", "TIME"},
     {"fetch-timeout", 0, 0, G_OPTION_ARG_INT, &given.fetch_seconds,
-     "How long one attempt to fetch may take", "SECONDS"},
+     "How long fetching one repository may take", "SECONDS"},
     {"fetch-limit", 0, 0, G_OPTION_ARG_INT, &given.fetch_mebibytes, "How much one fetch may bring",
      "MIB"},
     {0},

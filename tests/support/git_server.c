@@ -159,5 +159,13 @@ int serve_ssh(void)
                format("HostKey %s\nAuthorizedKeysFile %s\nStrictModes no\nUsePAM no\n"
                       "PasswordAuthentication no\nKbdInteractiveAuthentication no\n",
                       test_path("ssh/host"), test_path("ssh/user.pub")));
-    return serve(handle_with_command, "exec /usr/sbin/sshd -i -f ssh/sshd_config -E ssh/log");
+    /* The account that runs the tests may be locked, or have no shell. */
+    write_file("ssh/passwd",
+               format("git:secret:%u:%u::%s:/bin/sh\nsshd:x:65534:65534::/:/bin/false\n", getuid(),
+                      getgid(), test_path(".")));
+    write_file("ssh/group", format("git:x:%u:\n", getgid()));
+    return serve(
+        handle_with_command,
+        "LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_PASSWD=$PWD/ssh/passwd "
+        "NSS_WRAPPER_GROUP=$PWD/ssh/group exec /usr/sbin/sshd -i -f ssh/sshd_config -E ssh/log");
 }

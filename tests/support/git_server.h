@@ -15,5 +15,5 @@ typedef struct {
 int serve_http(HttpServer server);
 /* Puts TLS for "localhost" before a port, with the certificate in certificate.pem. */
 int serve_tls(int port);
-/* Runs sshd with the key ssh/host, for this user with the key ssh/user. */
+/* Runs sshd with the key ssh/host, for the user git with the key ssh/user. */
 int serve_ssh(void);

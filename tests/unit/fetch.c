@@ -1,3 +1,4 @@
+#include "submission/credentials.h"
 #include "support/git_server.h"
 #include "support/support.h"
 #include "support/work.h"
@@ -104,6 +105,29 @@ START_TEST(a_token_is_sent_to_its_host_alone)
 }
 END_TEST
 
+/* No connection is made. */
+static gboolean has_login_for(const char *url)
+{
+    git_credential *credential = NULL;
+    repository_start();
+    gboolean has = credentials_next(&(Credentials){url}, &credential);
+    git_credential_free(credential);
+    return has;
+}
+
+START_TEST(a_token_needs_https_and_exactly_its_host)
+{
+    g_setenv("STACKGRADE_TOKEN", "s3cret", TRUE);
+    g_setenv("STACKGRADE_TOKEN_HOST", "git.example.org", TRUE);
+    ck_assert(has_login_for("https://Git.Example.org/ana"));
+    ck_assert(!has_login_for("http://git.example.org/ana"));
+    ck_assert(!has_login_for("https://git.example.org.example.net/ana"));
+    ck_assert(!has_login_for("https://example.net/git.example.org"));
+    g_unsetenv("STACKGRADE_TOKEN_HOST");
+    ck_assert(!has_login_for("https://git.example.org/ana"));
+}
+END_TEST
+
 START_TEST(a_wrong_password_is_tried_once_and_never_shown)
 {
     commit_work("ana", "mine");
@@ -201,7 +225,7 @@ static int start_ssh(const char *known_key, const char *identity)
 
 static const char *ssh_url(int port)
 {
-    return format("ssh://127.0.0.1:%d%s", port, test_path("ana"));
+    return format("ssh://git@127.0.0.1:%d%s", port, test_path("ana"));
 }
 
 START_TEST(ssh_with_a_key)
@@ -212,7 +236,7 @@ START_TEST(ssh_with_a_key)
     commit_work("ana", "newer");
     ck_assert_str_eq(collect(ssh_url(port)), "countdown/licz.c: newer");
     must_run("mv ana \"ana's work\"");
-    ck_assert_str_eq(collect(format("forge:%s", test_path("ana's work"))),
+    ck_assert_str_eq(collect(format("git@forge:%s", test_path("ana's work"))),
                      "countdown/licz.c: newer");
     assert_matches(collect(ssh_url(port)), "^3 .*does not appear to be a git repository");
     assert_matches(collect("-v:ana"), "^3 .*this is not user@host:path");
@@ -246,6 +270,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_collected_commit_survives_a_force_push);
     tcase_add_test(tests, only_the_students_own_fault_is_theirs);
     tcase_add_test(tests, a_token_is_sent_to_its_host_alone);
+    tcase_add_test(tests, a_token_needs_https_and_exactly_its_host);
     tcase_add_test(tests, a_wrong_password_is_tried_once_and_never_shown);
     tcase_add_test(tests, gits_credential_helper_is_asked);
     tcase_add_test(tests, a_redirect_to_another_host_is_refused);
