@@ -31,3 +31,9 @@ foreach(group unit cli)
     endif()
   endforeach()
 endforeach()
+
+# Not a test: scripts/bench runs it.
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+add_executable(bench ${bench_sources})
+target_link_libraries(bench PRIVATE test_support)
+add_dependencies(bench stackgrade)

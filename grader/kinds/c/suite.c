@@ -3,9 +3,9 @@
 
 #include "kinds/c/mode.h"
 
-json_t *suite_list(Build *build, const RunLimits *limits, TestResult *failure, GError **error)
+json_t *suite_list(Build *build, RunRequest request, TestResult *failure, GError **error)
 {
-    RunRequest request = {.limits = *limits, .suite_test = SUITE_LIST};
+    request.suite_test = SUITE_LIST;
     g_autoptr(Run) run = run_program(build->diagnosis.program, &request, error);
     if (!run)
         return NULL;
@@ -44,7 +44,7 @@ static gboolean record_suite(const Trial *reference, json_t *entry, GError **err
 {
     g_autoptr(TestResult) failure = test_result_new("", 0, FALSE);
     g_autoptr(json_t) tests =
-        suite_list(reference->build, &reference->test->limits, failure, error);
+        suite_list(reference->build, request_for(reference->test, 0), failure, error);
     if (!tests)
         return FALSE;
     if (failure->message)

@@ -9,4 +9,4 @@ enum {
 
 /* A new array of {name, signal, exit}. Where the suite's main fails, it is empty and `failure` says
  * why. NULL is a fault of the grader's. */
-json_t *suite_list(Build *build, const RunLimits *limits, TestResult *failure, GError **error);
+json_t *suite_list(Build *build, RunRequest request, TestResult *failure, GError **error);

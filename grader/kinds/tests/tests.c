@@ -199,7 +199,7 @@ static gboolean validate(Examination *exam, const Target *target, TestResult *fa
         return TRUE;
     }
     if (!exam->listed &&
-        !(exam->listed = suite_list(build, &exam->exercise->limits, failure, error)))
+        !(exam->listed = suite_list(build, (RunRequest){exam->exercise->limits}, failure, error)))
         return FALSE;
     for (gsize i = 0; i < json_array_size(exam->listed) && !failure->message; i++)
         if (!try_on_correct(exam, build, i, failure, error))

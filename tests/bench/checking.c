@@ -1,0 +1,48 @@
+/* A student's check after an edit, beside compiling the edited file alone. */
+#include "bench/bench.h"
+
+enum {
+    ROUNDS = 31
+};
+
+static void race_the_compiler(const char *work, const Contender *check, const char *path,
+                              const char *source, const char *includes, double target)
+{
+    Contender compiler = {
+        text_of("gcc -c -g -fsanitize=address,undefined %s %s -o out.o", includes, path), 0, ""};
+    double ours, peer;
+    race(check, &compiler, 1, path, source, &ours, &peer);
+    race(check, &compiler, ROUNDS, path, source, &ours, &peer);
+    print_ratio(work, ours, peer, AT_MOST, target);
+}
+
+void bench_one_check(void)
+{
+    const char *check = "stackgrade check one --course '" BENCH_DATA "/course'";
+    const char *includes = "'-I" BENCH_DATA "/course/exercises/stack'";
+    const char *source = read_text(BENCH_DATA "/course/reference/stack/stack.c");
+    race_the_compiler("check, 20 tests, correct / compiling the file",
+                      &(Contender){check, 0, "Total: 20/20"}, "one/stack/stack.c", source, includes,
+                      3.5);
+    race_the_compiler("check, 20 tests, endless recursion / compiling the file",
+                      &(Contender){check, 1, "infinite-recursion.*Total: 0/20"},
+                      "one/stack/stack.c", replaced(source, "depth(top->below)", "depth(top)"),
+                      includes, 6);
+}
+
+void bench_whole_course(void)
+{
+    shell("stackgrade handout --course '" TEST_SOURCE_DIR "' --out handout\n"
+          "stackgrade start solved --student ana --course handout\n"
+          "cp -r '" TEST_SOURCE_DIR "'/reference/* solved; rm -rf solved/*/right solved/*/wrong\n"
+          "cd solved; git add -A; git -c user.name=Ana -c user.email=ana@example.org commit -qm "
+          "Done");
+    const char *const edited[][2] = {{"licz", "licz.c"}, {"linked-stack", "stack.c"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(edited); i++) {
+        const char *id = edited[i][0], *path = text_of("solved/%s/%s", id, edited[i][1]);
+        race_the_compiler(text_of("check of the course, %s edited / compiling it", id),
+                          &(Contender){"stackgrade check solved", 1, text_of("✓ %s:", id)}, path,
+                          read_text(path),
+                          text_of("-Ihandout/exercises/%s -Ihandout/exercises/shared", id), 2);
+    }
+}
