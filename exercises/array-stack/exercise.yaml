@@ -11,25 +11,25 @@ tests:
   - name: overflow
     points: 0.25
     stdin: "push 1\npush 2\npush 3\npush 4\npush 5\npush 6\npush 7\npush 8\npush 9\n"
-    stderr: {matches: "(?i)stack\\s+overflow"}
+    stderr: {contains: stack overflow, ignore_case: true}
     signal: SIGABRT
     hint: The eighth item fits and the ninth does not. Check before you write.
   - name: underflow
     points: 0.25
     stdin: "push 1\npop\npop\n"
-    stderr: {matches: "(?i)stack\\s+underflow"}
+    stderr: {contains: stack underflow, ignore_case: true}
     signal: SIGABRT
   - name: peek at an empty stack
     hidden: true
     points: 1.5
     stdin: "push 41\npeek\npop\npeek\n"
-    stderr: {matches: "(?i)stack\\s+underflow"}
+    stderr: {contains: stack underflow, ignore_case: true}
     signal: SIGABRT
   - name: overflow after pops
     hidden: true
     points: 1.5
     stdin: "push 9\npush 8\npop\npush 7\npush 6\npush 5\npush 4\npush 3\npush 2\npush 1\npop\npush 0\npush 11\n"
-    stderr: {matches: "(?i)stack\\s+overflow"}
+    stderr: {contains: stack overflow, ignore_case: true}
     signal: SIGABRT
   - name: any int
     hidden: true

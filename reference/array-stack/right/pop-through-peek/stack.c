@@ -1,4 +1,4 @@
-/* One place for errors, in the lecture's language, with a debug print left in. */
+/* One place for errors, in the lecture's language, with a debug print and a main left in. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,4 +36,12 @@ int pop(STACK *ps)
     int top = peek(ps);
     ps->size -= 1;
     return top;
+}
+
+int main(void)
+{
+    STACK stack;
+    initialize(&stack);
+    push(&stack, 1);
+    return pop(&stack) != 1;
 }
