@@ -3,6 +3,7 @@ project(stackgrade VERSION 0.1.0 LANGUAGES C)
 
 option(STACKGRADE_WERROR "Treat the compiler's warnings as errors" OFF)
 option(STACKGRADE_SANITIZE "Build the grader itself with ASan and UBSan" OFF)
+option(STACKGRADE_FUZZ "Build the libFuzzer targets; see scripts/fuzz" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

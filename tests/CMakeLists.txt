@@ -37,3 +37,5 @@ file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(bench ${bench_sources})
 target_link_libraries(bench PRIVATE test_support)
 add_dependencies(bench stackgrade)
+
+add_subdirectory(fuzz)
