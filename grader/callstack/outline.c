@@ -28,7 +28,8 @@ typedef struct {
     GPtrArray *labels; /* those seen since the last mark */
     Waiting waiting;
     int nesting;
-    gboolean was_lone; /* the last statement stood in no block of its own */
+    const char *outer_label; /* of the statement whose lone branch or body comes next */
+    gboolean was_lone;       /* the last statement stood in no block of its own */
 } Parser;
 
 static void parse_statement(Parser *parser, gboolean in_block);
@@ -126,6 +127,9 @@ static Mark *begin_statement(Parser *parser, const Token *last, gboolean in_bloc
             g_ptr_array_add(parser->labels, (gpointer)name_of(parser, token));
     Mark *mark = add_mark(parser, MARK_STATEMENT, first);
     mark->last = last;
+    if (!in_block && !mark->own.label)
+        mark->own.label = parser->outer_label;
+    parser->outer_label = mark->own.label;
     settle_lines(parser, first->line);
     /* After #else, what seems to follow a lone statement may take that statement's place. */
     gboolean may_be_lone = first->after_directive && parser->was_lone;
@@ -193,6 +197,7 @@ static gboolean ends_then_branch(const Token *label)
 static void parse_branches(Parser *parser)
 {
     insert(parser, parser->at[-1].end, " ");
+    const char *label = parser->outer_label;
     gsize opening = parser->text->len - 1;
     parse_statement(parser, FALSE);
     if (ends_then_branch(parser->at)) {
@@ -207,6 +212,7 @@ static void parse_branches(Parser *parser)
     parser->waiting = (Waiting){0};
     take_labels(parser);
     parser->at++;
+    parser->outer_label = label;
     parse_statement(parser, FALSE);
     parser->waiting.for_line = g_slist_concat(then.for_line, parser->waiting.for_line);
     parser->waiting.for_label = g_slist_concat(then.for_label, parser->waiting.for_label);

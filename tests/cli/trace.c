@@ -158,6 +158,8 @@ static const struct {
     {"do { /*a1*/ f(1); } /*a2*/ while (f(0));", "a2 a2 "},
     {"switch (2) { case 1: /*a1*/ f(1); /*a2*/ case 2: return f(0); }", "a2 "},
     {"f(1); /* not a label */ // a7\n", "a7 "},
+    {"/*a1*/ if (0) /*a2*/ return 1; else if (1) return f(0);", "a1 "},
+    {"/*a1*/ if (1) { return f(0); }", "line 3 "},
     {"return 0 * /*a1*/ f(1);", "a1 "},
     {"for (int i = 0; i < 1; i++)\nf(i);\nreturn\nf(0);", "line 3 line 5 "},
 };

@@ -275,7 +275,8 @@ static ssize_t log_output(void *cookie __attribute__((unused)), const char *text
 /* Weak, so that a program may have a function of its own by this name. */
 __attribute__((weak)) ssize_t write(int descriptor, const void *data, size_t size)
 {
-    return descriptor == STDOUT_FILENO ? log_output(NULL, data, size) : syscall(SYS_write, descriptor, data, size);
+    return descriptor == STDOUT_FILENO ? log_output(NULL, data, size)
+                                       : syscall(SYS_write, descriptor, data, size);
 }
 
 /* The log has taken the drivers' channel, so what they report is shown as output. */

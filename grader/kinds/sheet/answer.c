@@ -4,10 +4,37 @@
 
 #include "base/text.h"
 
+static gunichar plain_character(gunichar character)
+{
+    if (character < 0x80)
+        return character == '\t' || character == '\f' ? ' ' : character;
+    if (g_unichar_isspace(character))
+        return ' ';
+    if (g_unichar_type(character) == G_UNICODE_DASH_PUNCTUATION || character == 0x2212)
+        return '-';
+    if (character >= 0x2018 && character <= 0x201F)
+        return character < 0x201C ? '\'' : '"';
+    if (character >= 0xFF01 && character <= 0xFF5E)
+        return character - 0xFF01 + '!';
+    return character;
+}
+
+char *answer_plain(const char *text, gsize length)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    GString *line = g_string_sized_new(length);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (g_unichar_type(character) != G_UNICODE_FORMAT && character != 0x1A)
+            g_string_append_unichar(line, plain_character(character));
+    }
+    return g_strchomp(g_string_free(line, FALSE));
+}
+
 char *answer_squeeze(const char *answer, const char *dropped)
 {
-    g_autofree char *valid = g_utf8_make_valid(answer, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
+    g_autofree char *plain = answer_plain(answer, strlen(answer));
+    g_autofree char *folded = g_utf8_casefold(plain, -1);
     char *text = g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
     char *to = text;
     for (const char *from = text; *from; from++)

@@ -39,5 +39,7 @@ char *answer_canonical_value(const char *answer);
 GStrv answer_split(const char *answer);
 /* Whether the answer is one of the ways to say "nothing". */
 gboolean answer_is_empty(const char *answer);
-/* In lower case, and without any of the characters in `dropped`. */
+/* Valid UTF-8, with plain blanks, dashes and quotes for a word processor's. */
+char *answer_plain(const char *text, gsize length);
+/* Plain, in lower case, and without any of the characters in `dropped`. */
 char *answer_squeeze(const char *answer, const char *dropped);

@@ -28,14 +28,26 @@ static char *reading_fault(const Question *question, const char *answer)
     return question->type->fault ? question->type->fault(question, answer) : NULL;
 }
 
-/* A # may open a comment or belong to the value, so the whole is kept where it is right. */
-static char *without_comment(const Marking *marking, guint index, const char *value)
+static gboolean is_right(const Marking *marking, guint index, const char *answer)
 {
     const Question *question = &marking->sheet->questions[index];
-    g_autofree char *fault = reading_fault(question, value);
-    if (!fault && reveal_of(marking, index) > REVEAL_READABLE &&
-        credit(question, value, marking->solution->keys[index]) >= 1)
-        return g_strdup(value);
+    g_autofree char *fault = reading_fault(question, answer);
+    return !fault && reveal_of(marking, index) > REVEAL_READABLE &&
+           credit(question, answer, marking->solution->keys[index]) >= 1;
+}
+
+/* A # or the lines below may be a remark or belong to the answer. They belong if it is right with
+ * them, and lines in brackets belong unless it cannot be read with them. */
+static char *without_remarks(const Marking *marking, guint index, const Entry *entry)
+{
+    if (entry->longer && is_right(marking, index, entry->longer))
+        return g_strdup(entry->longer);
+    if (is_right(marking, index, entry->value))
+        return g_strdup(entry->value);
+    const Question *question = &marking->sheet->questions[index];
+    g_autofree char *fault = reading_fault(question, entry->value);
+    g_autofree char *value = g_strndup(
+        entry->value, fault && entry->first_length ? entry->first_length : strlen(entry->value));
     g_auto(GStrv) parts = g_regex_split_simple(" (#(?!\\d)|//).*", value, 0, 0);
     return g_strchomp(g_strdup(parts[0]));
 }
@@ -78,7 +90,7 @@ static char *find_answer(const Marking *marking, guint index, TestResult *test)
         const Entry *entry = &g_array_index(entries, Entry, i);
         if (!*entry->value)
             continue;
-        g_autofree char *value = without_comment(marking, index, entry->value);
+        g_autofree char *value = without_remarks(marking, index, entry);
         g_autofree char *fault = reading_fault(question, value);
         if (fault) {
             g_autofree char *shown = text_quote(value, -1, SHOWN_CHARACTERS);

@@ -18,36 +18,10 @@ char *answers_name_key(const char *name)
     return answer_squeeze(name, " -_*`\"");
 }
 
-static gunichar plain_character(gunichar character)
-{
-    if (character < 0x80)
-        return character == '\t' || character == '\f' ? ' ' : character;
-    if (g_unichar_isspace(character))
-        return ' ';
-    if (g_unichar_type(character) == G_UNICODE_DASH_PUNCTUATION || character == 0x2212)
-        return '-';
-    if (character >= 0x2018 && character <= 0x201F)
-        return character < 0x201C ? '\'' : '"';
-    if (character >= 0xFF01 && character <= 0xFF5E)
-        return character - 0xFF01 + '!';
-    return character;
-}
-
-static char *plain_line(const char *text, gsize length)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
-    GString *line = g_string_sized_new(length);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (g_unichar_type(character) != G_UNICODE_FORMAT && character != 0x1A)
-            g_string_append_unichar(line, plain_character(character));
-    }
-    return g_strchomp(g_string_free(line, FALSE));
-}
-
 static void entry_clear(gpointer entry)
 {
     g_free(((Entry *)entry)->value);
+    g_free(((Entry *)entry)->longer);
 }
 
 static GArray *entries_new(void)
@@ -60,6 +34,7 @@ static GArray *entries_new(void)
 static void add_entry(GArray *entries, const char *value, int line)
 {
     Entry entry = {g_strstrip(g_strdup(value)), line};
+    entry.first_length = strlen(entry.value);
     g_array_append_val(entries, entry);
 }
 
@@ -85,6 +60,8 @@ static gboolean take_continuation(Reader *reader, const char *text, int line)
     if (!reader->open || !(strchr("([", *text) || (reader->below_name && !strpbrk(text, "=:"))))
         return FALSE;
     Entry *entry = &g_array_index(reader->open, Entry, reader->open->len - 1);
+    if (entry->longer)
+        return FALSE;
     if (!*entry->value)
         entry->line = line;
     if (strlen(entry->value) <= ANSWERS_LONGEST_VALUE) {
@@ -97,7 +74,7 @@ static gboolean take_continuation(Reader *reader, const char *text, int line)
 
 static void read_line(Reader *reader, const char *start, gsize length, int line)
 {
-    g_autofree char *text = g_strchug(plain_line(start, length));
+    g_autofree char *text = g_strchug(answer_plain(start, length));
     if (!*text || *text == '#' || g_str_has_prefix(text, "//") || g_str_has_prefix(text, "```")) {
         if (reader->open && *g_array_index(reader->open, Entry, reader->open->len - 1).value)
             reader->open = NULL;
@@ -108,7 +85,11 @@ static void read_line(Reader *reader, const char *start, gsize length, int line)
         take_continuation(reader, text, line))
         return;
     add_entry(reader->answers->strays, text, line);
-    reader->open = NULL;
+    Entry *above = reader->open ? &g_array_index(reader->open, Entry, reader->open->len - 1) : NULL;
+    if (above && (!above->longer || strlen(above->longer) <= ANSWERS_LONGEST_VALUE)) {
+        g_autofree char *before = above->longer;
+        above->longer = g_strconcat(before ? before : above->value, " ", text, NULL);
+    }
 }
 
 static gboolean check_plain_text(const File *file, GError **error)

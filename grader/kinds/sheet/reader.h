@@ -12,6 +12,8 @@ enum {
 typedef struct {
     char *value; /* valid UTF-8, with plain blanks, dashes and quotes; may be empty */
     int line;
+    gsize first_length; /* of the part that stands on its first line */
+    char *longer;       /* with the stray lines just below it, which may be more of it; or NULL */
 } Entry;
 
 /* Owns its members. */
