@@ -19,6 +19,7 @@ enum {
 static uintptr_t first_entries[FIRST_CAPACITY];
 static uintptr_t *entries = first_entries;
 static size_t capacity = FIRST_CAPACITY, used;
+static uintptr_t lowest_address = UINTPTR_MAX, highest_address;
 
 static void *block_of(uintptr_t entry)
 {
@@ -124,7 +125,12 @@ static void *track(bool student, void *block)
         grow_table();
     *entry_of(block) = (uintptr_t)block | (student ? BY_STUDENT : 0);
     HeapRecord *heap = &test.record->heap;
-    heap->live_bytes += cost_of(__sanitizer_get_allocated_size(block));
+    size_t size = __sanitizer_get_allocated_size(block);
+    if ((uintptr_t)block < lowest_address)
+        lowest_address = (uintptr_t)block;
+    if ((uintptr_t)block + size > highest_address)
+        highest_address = (uintptr_t)block + size;
+    heap->live_bytes += cost_of(size);
     if (heap->live_bytes > heap->peak_bytes)
         heap->peak_bytes = heap->live_bytes;
     return block;
@@ -186,15 +192,25 @@ SERVICE(char *, strdup, (const char *text), text)
 static uintptr_t *pending;
 static size_t pending_count;
 
+/* A pointer into a block, such as an array stack's top, also leads to it. */
+static uintptr_t *entry_around(void *pointer)
+{
+    if ((uintptr_t)pointer < lowest_address || (uintptr_t)pointer > highest_address)
+        return NULL;
+    size_t size;
+    if (!*entry_of(pointer))
+        __asan_locate_address(pointer, NULL, 0, &pointer, &size);
+    return entry_of(pointer);
+}
+
 static void mark_range(uintptr_t start, uintptr_t end)
 {
     const size_t word = sizeof(void *);
     for (start = (start + word - 1) / word * word; start + word <= end; start += word) {
-        void *pointer = *(void **)start;
-        uintptr_t *entry = pointer ? entry_of(pointer) : NULL;
+        uintptr_t *entry = entry_around(*(void **)start);
         if (entry && *entry && !(*entry & REACHED)) {
             *entry |= REACHED;
-            pending[pending_count++] = (uintptr_t)pointer;
+            pending[pending_count++] = (uintptr_t)block_of(*entry);
         }
     }
 }

@@ -117,6 +117,7 @@ static const struct {
 static const char *const right_answers[] = {
     "int main(void) { printf(\"0 \\t\\r\\n\\r\\n\"); }",
     "void main() { printf(\"0\\n\"); }",
+    "int *top;\nint main(void) { top = malloc(40); top += 10; puts(\"0\"); }",
     "main() { putchar('0'); exit(0); }",
     "int *table;\nint main(void) { table = malloc(40); puts(\"0\"); }",
     "char *p;\nvoid tidy(void) { free(p); puts(\"0\"); }\nint main(void) { p = malloc(1); "

@@ -92,6 +92,7 @@ START_TEST(an_exit_passes_nothing_even_where_nothing_is_printed)
     write_c_exercise("driver: d.c\ntests: [{name: t}]\n", "void f(void) {}\n");
     write_beside("d.c", "void f(void);\nint main(void) { f(); }\n");
     assert_failure(check_c(STDIO "void f(void) { exit(0); }\n"), "wrong-answer", 3, "exit\\(0\\)");
+    write_c_exercise("support: [d.c]\ntests: [{name: t}]\n", "void f(void) {}\n");
     assert_failure(check_c("void f(void) { _exit(0); }\n"), "wrong-answer", 1, "exit\\(0\\)");
 }
 

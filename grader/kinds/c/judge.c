@@ -72,8 +72,8 @@ static gboolean judge_ending(const Trial *trial, const Run *run, const Expected 
                              TestResult *row)
 {
     const Record *record = &run->record;
-    gboolean has_driver = trial->test->drivers->len > 0;
-    gboolean cut_short = record->student_exited && has_driver && !expected->may_exit;
+
+    gboolean cut_short = record->student_exited && trial->build->has_driver && !expected->may_exit;
     gboolean suite_unfinished = trial->test->is_suite && record->ending != ENDING_SUITE_PASSED &&
                                 !expected->may_exit && expected->exit_status == 0;
     if (record->ending == ENDING_SIGNAL || (!expected->signal && !cut_short && !suite_unfinished))

@@ -169,7 +169,7 @@ static gboolean calls_library(const Trial *trial, const char *name)
         symbols_collect(subject->objects->pdata[i], SYMBOL_LOCAL, own);
     }
     /* A main that is set aside may do as it likes. */
-    const char *aside = trial->test->drivers->len > 0 ? "main" : NULL;
+    const char *aside = trial->build->has_driver ? "main" : NULL;
     for (const char *const *prefix = WORDS("", "__isoc99_", "__isoc23_"); *prefix; prefix++) {
         g_autofree char *symbol = g_strconcat(*prefix, name, NULL);
         for (guint i = 0; i < subject->own_objects && !g_hash_table_contains(own, symbol); i++)

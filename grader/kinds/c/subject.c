@@ -265,6 +265,7 @@ static GStrv choose_exports(const Subject *subject, const GPtrArray *teacher, Bu
         symbols_collect(subject->objects->pdata[i], SYMBOL_TENTATIVE, defined);
     for (guint i = 0; i < teacher->len; i++)
         symbols_collect(teacher->pdata[i], SYMBOL_TENTATIVE, provided);
+    build->has_driver = g_hash_table_contains(provided, "main");
     build->reports = g_hash_table_contains(needed, "stackgrade_report");
     g_hash_table_add(needed, g_strdup("main"));
     g_autoptr(GStrvBuilder) exports = g_strv_builder_new();

@@ -8,8 +8,9 @@
 typedef struct {
     Diagnosis diagnosis; /* with the program, unless there is a failure */
     TestResult *failure;
-    gboolean reports; /* the driver uses its own channel */
-    GStrv exports;    /* as in LinkJob */
+    gboolean has_driver; /* main is the teacher's */
+    gboolean reports;    /* the driver uses its own channel */
+    GStrv exports;       /* as in LinkJob */
 } Build;
 
 struct Subject {
