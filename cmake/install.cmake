@@ -1,7 +1,6 @@
 # Installation and the .deb. The program finds its data by a relative path, so an installed tree
 # can be moved.
 include(GNUInstallDirs)
-set(data ${CMAKE_INSTALL_DATADIR}/stackgrade)
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_DATADIR}/stackgrade)
 target_compile_definitions(stackgrade PRIVATE STACKGRADE_DATA_FROM_PROGRAM="${data_from_program}")
@@ -10,15 +9,10 @@ install(TARGETS stackgrade)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
-# `gradescope` packs the sources, because the program must be built against Gradescope's libraries.
-install(FILES CMakeLists.txt DESTINATION ${data}/source)
-install(DIRECTORY cmake grader sandbox DESTINATION ${data}/source)
-install(PROGRAMS scripts/setup DESTINATION ${data}/source/scripts)
-
 # The program itself writes the man page, the completions and the shipped course's handout.
 install(CODE "
   set(program \"$<TARGET_FILE:stackgrade>\")
-  set(course \"${PROJECT_SOURCE_DIR}\")
+  set(project_root \"${PROJECT_SOURCE_DIR}\")
   set(data_root \"${CMAKE_INSTALL_DATADIR}\")
   set(man_root \"${CMAKE_INSTALL_MANDIR}\")")
 install(SCRIPT cmake/install_generated.cmake)

@@ -29,7 +29,13 @@ install_manual(man ${man_root}/man1 stackgrade.1)
 install_manual(bash ${data_root}/bash-completion/completions stackgrade)
 install_manual(zsh ${data_root}/zsh/${zsh_folder} _stackgrade)
 
-generate(handout --course ${course} --out ${work}/course)
+generate(handout --course ${project_root} --out ${work}/course)
 file(REMOVE_RECURSE $ENV{DESTDIR}${data_root}/stackgrade/course)
-file(INSTALL ${work}/course DESTINATION ${data_root}/stackgrade NO_SOURCE_PERMISSIONS)
+
+# `gradescope` needs the sources, because the program must be built against Gradescope's libraries.
+execute_process(COMMAND ${CMAKE_COMMAND} -E tar czf ${work}/source.tar.gz
+                        CMakeLists.txt cmake grader sandbox scripts/setup
+                WORKING_DIRECTORY ${project_root} COMMAND_ERROR_IS_FATAL ANY)
+file(INSTALL ${work}/course ${work}/source.tar.gz DESTINATION ${data_root}/stackgrade
+     NO_SOURCE_PERMISSIONS)
 file(REMOVE_RECURSE ${work})

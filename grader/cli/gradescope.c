@@ -26,8 +26,8 @@ static gboolean keep_assignment(Course *course, GError **error)
 static void write_zip(const Invocation *invocation, const Course *course, const char *source,
                       GError **error)
 {
-    g_autofree char *source_root = cli_shipped_path("source");
-    g_autoptr(FileSet) files = autograder_files(course, source_root, source, error);
+    g_autofree char *sources = cli_shipped_path("source.tar.gz");
+    g_autoptr(FileSet) files = autograder_files(course, sources, source, error);
     if (!files || !pack_zip(target, files, error))
         return;
     g_auto(Terminal) out = invocation_terminal(invocation);

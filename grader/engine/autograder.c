@@ -3,11 +3,12 @@
 #include "engine/autograder.h"
 
 #include "base/asset.h"
-#include "base/disk.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "course/assignment.h"
 #include "engine/check.h"
 #include "gradebook/policy.h"
+#include "submission/workspace.h"
 
 enum {
     MOST_DEPTH = 32
@@ -46,6 +47,18 @@ static gboolean add_parts(FileSet *files, const char *under, const char *root,
     return TRUE;
 }
 
+static gboolean add_sources(FileSet *files, const char *sources, GError **error)
+{
+    g_autoptr(Scratch) unpacked = NULL;
+    if (!g_file_test(sources, G_FILE_TEST_IS_DIR)) {
+        unpacked = scratch_new(error);
+        if (!unpacked || !workspace_download(sources, unpacked, error))
+            return FALSE;
+    }
+    return add_parts(files, "stackgrade", unpacked ? unpacked : sources,
+                     WORDS("CMakeLists.txt", "cmake", "grader", "sandbox", "scripts/setup"), error);
+}
+
 static void add_script(FileSet *files, const char *name, const char *exercises,
                        const char *id_source)
 {
@@ -56,7 +69,7 @@ static void add_script(FileSet *files, const char *name, const char *exercises,
     fileset_add(files, name, name, text->str, -1);
 }
 
-FileSet *autograder_files(const Course *course, const char *source_root, const char *id_source,
+FileSet *autograder_files(const Course *course, const char *sources, const char *id_source,
                           GError **error)
 {
     g_autoptr(GString) exercises = g_string_new(NULL);
@@ -68,8 +81,7 @@ FileSet *autograder_files(const Course *course, const char *source_root, const c
     add_script(files, "setup.sh", exercises->str, id_source);
     add_script(files, "run_autograder", exercises->str, id_source);
     if (!add_parts(files, "course", course->root, WORDS("exercises", "reference"), error) ||
-        !add_parts(files, "stackgrade", source_root,
-                   WORDS("CMakeLists.txt", "cmake", "grader", "sandbox", "scripts/setup"), error))
+        !add_sources(files, sources, error))
         return NULL;
     return g_steal_pointer(&files);
 }

@@ -8,8 +8,8 @@
 extern const char *const autograder_id_sources[];
 
 /* The files of the zip, as a new set: its scripts, which grade the loaded exercises, the course and
- * this program's sources from `source_root`. */
-FileSet *autograder_files(const Course *course, const char *source_root, const char *id_source,
+ * this program's sources from `sources`, a folder or an archive. */
+FileSet *autograder_files(const Course *course, const char *sources, const char *id_source,
                           GError **error);
 
 /* Grades the submission in Gradescope's folder `root`. The caller owns the result. */

@@ -2,22 +2,37 @@
 
 #include "base/text.h"
 
+/* By its whole name, or by a start that only one has. -1 for none. */
+static int find_test(const GPtrArray *tests, const char *name)
+{
+    int found = -1, count = 0;
+    for (guint i = 0; i < tests->len; i++) {
+        const char *own = ((const TestResult *)tests->pdata[i])->name;
+        if (g_ascii_strcasecmp(own, name) == 0)
+            return (int)i;
+        if (g_ascii_strncasecmp(own, name, strlen(name)) == 0) {
+            found = (int)i;
+            count++;
+        }
+    }
+    return count == 1 ? found : -1;
+}
+
 gboolean check_keep_test(SubmissionResult *result, const char *name, GError **error)
 {
     ExerciseResult *exercise = result->exercises->pdata[0];
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < exercise->tests->len; i++) {
-        const TestResult *test = exercise->tests->pdata[i];
-        g_ptr_array_add(names, test->name);
-        if (g_ascii_strcasecmp(test->name, name) != 0)
-            continue;
-        g_ptr_array_set_size(exercise->tests, (int)i + 1);
-        g_ptr_array_remove_range(exercise->tests, 0, i);
+    int index = find_test(exercise->tests, name);
+    if (index >= 0) {
+        g_ptr_array_set_size(exercise->tests, index + 1);
+        g_ptr_array_remove_range(exercise->tests, 0, index);
         exercise->unseen_points = 0;
         return TRUE;
     }
     if (exercise_result_verdict(exercise) == VERDICT_GRADER_ERROR)
         return TRUE; /* its rows may be unknown, and the error is what matters */
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < exercise->tests->len; i++)
+        g_ptr_array_add(names, ((TestResult *)exercise->tests->pdata[i])->name);
     g_ptr_array_add(names, NULL);
     const char *closest = text_closest(name, (const char *const *)names->pdata);
     if (closest)

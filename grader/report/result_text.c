@@ -156,7 +156,8 @@ static void add_heading(Terminal *out, const ExerciseResult *result)
 {
     g_autofree char *points = result_text_points(result);
     if (result->not_started) {
-        terminal_add(out, STYLE_DIM, "· %s: not started\n", result->id);
+        terminal_add(out, STYLE_DIM, "· %s: not started%s%s\n", result->id,
+                     result->next_step ? "; " : "", result->next_step ? result->next_step : "");
         return;
     }
     gboolean passed = exercise_result_verdict(result) == VERDICT_PASSED;
@@ -189,7 +190,7 @@ void result_text_exercise(Terminal *out, const ExerciseResult *result)
     else if (failed)
         add_tests(out, result);
     add_notes(out, result->notes, 2);
-    if (result->next_step)
+    if (failed && result->next_step)
         terminal_add_block(out, STYLE_DIM, 2, result->next_step);
     if (failed)
         terminal_add(out, STYLE_PLAIN, "\n");

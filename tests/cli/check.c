@@ -81,7 +81,7 @@ START_TEST(the_printed_command_repeats_one_test)
     ck_assert_int_eq(outcome.status, 1);
     assert_matches(outcome.out, "wrong-answer in it's three.*Total: 0/1");
     assert_lacks(outcome.out, "zero|order");
-    must_run(CHECK "-e twice --test zero");
+    must_run(CHECK "-e twice --test ze");
     assert_matches(run(CHECK "-e twice --test zerro").err, "did you mean \"zero\"");
     assert_matches(run(CHECK "--test zero").err, "-e ID");
 }

@@ -41,7 +41,8 @@ START_TEST(a_fault_stops_in_the_students_frame)
     write_sample_course();
     const char *code = format("#include <stdlib.h>\nint twice(int n) { %s }\n", faults[_i]);
     assert_matches(debugged(code, "", "frame\n"),
-                   "SIG(ABRT|SEGV).*\\(gdb\\) #\\d+ [^\n]*twice \\([^\n]*twice.c:[23]");
+                   "\n(memory-error|undefined-behaviour|crash|stack-overflow) in zero.*\\(gdb\\) "
+                   "#\\d+ [^\n]*twice \\([^\n]*twice.c:[23]");
 }
 END_TEST
 

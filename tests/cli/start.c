@@ -35,7 +35,7 @@ START_TEST(line_ends_alone_are_not_a_start)
     start_sample_course();
     must_run("sed -i 's/$/\\r/' work/twice/twice.c");
     const char *said = run("stackgrade check work/twice").out;
-    assert_matches(said, "not started");
+    assert_matches(said, "not started; to run the starter: stackgrade check .* --test zero\n");
     assert_lacks(said, "Uncommitted");
 }
 END_TEST

@@ -93,6 +93,11 @@ static gboolean write_script(const Subject *subject, const Rerun *rerun, const c
     g_string_replace(script, "BREAKPOINTS\n", breakpoints->str, 0);
     g_autoptr(FileSet) files = fileset_new();
     fileset_add(files, OURS "arguments.sh", "", arguments->str, -1);
+    g_autofree char *told =
+        g_strdup_printf("\n%s in %s. %s\n\n", verdict_names[rerun->row->verdict], rerun->row->name,
+                        rerun->row->message ? rerun->row->message : "");
+    g_autofree char *printable = text_printable(told, -1);
+    fileset_add(files, OURS "verdict.txt", "", printable, -1);
     fileset_add(files, OURS "debug.gdb", "", script->str, -1);
     return disk_write_all(folder, files, error);
 }

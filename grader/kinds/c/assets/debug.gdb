@@ -12,6 +12,11 @@ commands
   silent
 end
 run
+# This comes before AddressSanitizer's long report, which `continue` then prints.
+break __asan_on_error
+commands
+  silent
+end
 BREAKPOINTS
 continue
 
@@ -20,7 +25,9 @@ if $_isvoid($_exitcode) && $_isvoid($_exitsignal)
   while (unsigned long)$pc - (unsigned long)debug_program_start >= (unsigned long)debug_program_bytes
     up-silently
   end
-  echo \n
+end
+shell cat .stackgrade/verdict.txt
+if $_isvoid($_exitcode) && $_isvoid($_exitsignal)
   frame
 end
-echo \nTry: backtrace 10, info locals, print NAME, next, step, continue, run (to start again), quit.\n
+echo \nTry: info locals, print NAME, backtrace 20, next, step, continue, run (to start again), quit.\n

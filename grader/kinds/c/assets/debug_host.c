@@ -19,6 +19,10 @@ void debug_host_ready(void)
 {
 }
 
+void __asan_on_error(void)
+{
+}
+
 const char *__asan_default_options(void)
 {
     return "detect_leaks=0:abort_on_error=1:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
