@@ -8,6 +8,8 @@ Msp430Image *msp430_image_new(const Msp430Device *device)
     image->device = device;
     image->lines = g_array_new(FALSE, FALSE, sizeof(Msp430Line));
     image->symbols = g_array_new(FALSE, FALSE, sizeof(Msp430Symbol));
+    image->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    image->by_folded_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     image->strings = g_string_chunk_new(4096);
     return image;
 }
@@ -18,6 +20,8 @@ void msp430_image_free(Msp430Image *image)
         return;
     g_array_unref(image->lines);
     g_array_unref(image->symbols);
+    g_hash_table_unref(image->by_name);
+    g_hash_table_unref(image->by_folded_name);
     g_string_chunk_free(image->strings);
     g_free(image);
 }
@@ -38,6 +42,13 @@ void msp430_image_add_symbol(Msp430Image *image, const char *name, uint16_t valu
     g_array_append_val(image->symbols, symbol);
     if (label)
         image->use[value] |= MSP430_USE_LABEL;
+    if (g_hash_table_contains(image->by_name, name))
+        return;
+    gpointer place = GUINT_TO_POINTER(image->symbols->len);
+    char *folded = g_ascii_strdown(name, -1);
+    g_hash_table_insert(image->by_name, (gpointer)symbol.name, place);
+    g_hash_table_insert(image->by_folded_name, folded,
+                        g_hash_table_contains(image->by_folded_name, folded) ? NULL : place);
 }
 
 void msp430_image_finish(Msp430Image *image, uint16_t fallback)
@@ -55,18 +66,11 @@ const Msp430Line *msp430_image_line(const Msp430Image *image, uint16_t address)
 
 const Msp430Symbol *msp430_image_symbol(const Msp430Image *image, const char *name)
 {
-    const Msp430Symbol *loose = NULL;
-    unsigned loose_count = 0;
-    for (guint i = 0; i < image->symbols->len; i++) {
-        const Msp430Symbol *symbol = &g_array_index(image->symbols, Msp430Symbol, i);
-        if (strcmp(symbol->name, name) == 0)
-            return symbol;
-        if (g_ascii_strcasecmp(symbol->name, name) == 0) {
-            loose = symbol;
-            loose_count++;
-        }
-    }
-    return loose_count == 1 ? loose : NULL;
+    g_autofree char *folded = g_ascii_strdown(name, -1);
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(image->by_name, name));
+    if (!place)
+        place = GPOINTER_TO_UINT(g_hash_table_lookup(image->by_folded_name, folded));
+    return place ? &g_array_index(image->symbols, Msp430Symbol, place - 1) : NULL;
 }
 
 char *msp430_image_name(const Msp430Image *image, uint16_t address)

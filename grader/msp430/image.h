@@ -35,6 +35,8 @@ typedef struct {
     unsigned code_size; /* bytes of flash, without the vector table */
     GArray *lines;      /* Msp430Line, in source order */
     GArray *symbols;    /* Msp430Symbol, in source order */
+    GHashTable *by_name,
+        *by_folded_name; /* to 1 + an index in `symbols`; to 0 if several fold alike */
     GStringChunk *strings;
     uint8_t bytes[MSP430_MEMORY_SIZE];
     uint8_t use[MSP430_MEMORY_SIZE];

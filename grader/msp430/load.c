@@ -26,6 +26,14 @@ static Msp430Image *load_image(const File *file, const Msp430Device *device, GEr
     return stray ? NULL : g_steal_pointer(&image);
 }
 
+static bool is_empty(const Msp430Image *image)
+{
+    for (uint32_t address = 0; address < MSP430_MEMORY_SIZE; address++)
+        if (image->use[address] & MSP430_USE_LOADED)
+            return false;
+    return true;
+}
+
 Msp430Image *msp430_load(const FileSet *files, const Msp430AsmOptions *options,
                          GPtrArray *diagnostics, GError **error)
 {
@@ -44,8 +52,10 @@ Msp430Image *msp430_load(const FileSet *files, const Msp430AsmOptions *options,
         return image ? image
                      : load_image(file, options->device ? options->device : msp430_devices, error);
     }
-    Msp430Image *image = msp430_assemble(files, options, diagnostics);
-    if (!image)
-        error_set(error, ERROR_SUBMISSION, "the program does not assemble");
-    return image;
+    g_autoptr(Msp430Image) image = msp430_assemble(files, options, diagnostics);
+    if (image && !is_empty(image))
+        return g_steal_pointer(&image);
+    error_set(error, ERROR_SUBMISSION,
+              image ? "the source holds no code or data" : "the program does not assemble");
+    return NULL;
 }

@@ -12,7 +12,8 @@ typedef struct {
 typedef enum {
     MSP430_ZEROS,
     MSP430_NOISE,
-    MSP430_OPPOSITE_NOISE
+    MSP430_OPPOSITE_NOISE,
+    MSP430_FILLS
 } Msp430Fill;
 
 typedef struct {

@@ -143,9 +143,10 @@ static void write_stack_use(Writer *writer)
     const char *pushed = pick_operand(writer, writer->audience == FOR_LLVM_MC ? "r" : "r#&x@+", 4);
     g_string_append_printf(writer->text, " push%s %s\n", size, pushed);
     if (writer->audience == FOR_OURSELVES)
-        g_string_append_printf(writer->text, " push %s\n %s\n",
-                               pick_word(writer, "r1 @r1 2(r1) r0 r2"),
-                               pick(writer, 0, 1) ? "incd r1" : "add @r1+, r6");
+        g_string_append_printf(
+            writer->text, " push %s\n %s\n", pick_word(writer, "r1 @r1 2(r1) r0 r2"),
+            pick(writer, 0, 1) ? "incd r1"
+                               : "mov r1, r5\n decd r1\n mov r5, r1\n xor.b @r1+, &0x200");
     g_string_append(writer->text,
                     pick(writer, 0, 1) ? " call #helper\n" : " mov #helper, r4\n call r4\n");
     const char *target = pick_operand(writer, writer->audience == FOR_LLVM_MC ? "r" : "r&x", 5);

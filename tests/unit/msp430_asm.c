@@ -147,6 +147,10 @@ static const Case errors[] = {
     {" .rept 1000 / .rept 1000 / .list / .endr / .endr", "limit of 500,000 lines"},
     {" .rept 400000 / .rept 400000 / .endr / .endr", "limit of"},
     {" .rept 1000 / .fill 60000 / .endr", "limit of 65,536 bytes"},
+    {" .rept 9999 / org 0x200 / .space 60000 / .endr", "limit of 65,536 bytes"},
+    {" .rept 9999 / org 0x200 / .endr", "limit of 2,000 sections"},
+    {" .rept 400000 / .title a title long enough to add up / .endr",
+     "limit of 8,000,000 characters"},
     {".macro m a\n m \\a\\a\\a\\a\n.endm\n m 1", "limit of 4,000,000 characters"},
     {"#define A(x) x x x x x x x x\n dw A(A(A(A(A(A(A(A(A(A(1))))))))))",
      "limit of 4,000,000 characters"},
@@ -167,7 +171,7 @@ START_TEST(deep_and_large_sources_are_refused)
         "limit of 64 parentheses");
     assert_matches(
         try_assembling(keep(g_strnfill(MSP430_MAX_SOURCE_BYTES + 1, ';')), NULL).messages,
-        "limit of 4,194,304 bytes");
+        "limit of 2,097,152 bytes");
 }
 END_TEST
 

@@ -36,6 +36,9 @@ static void locate(const Runner *runner, TestResult *row, uint16_t address)
 {
     const Msp430Line *line = msp430_image_line(runner->image, address);
     const File *file = line ? runner_own_file(runner, line->file) : NULL;
+    if (line && !file)
+        add_sentence(row, "Line %d is in %s, which comes with the exercise.", line->number,
+                     line->file);
     if (!file)
         return;
     test_result_locate(row, file, line->number);
@@ -219,9 +222,47 @@ static bool check_least_stack(const Trial *trial)
     return false;
 }
 
-/* No key may rest on an instruction that cores disagree about. */
-static bool check_reference(const Trial *trial)
+/* Whether a byte of a result is one that the run started with: the same byte of memory, or the
+ * same half of any register. */
+static bool is_from_start(const Trial *trial, const Place *place, unsigned index, uint8_t byte)
 {
+    const Msp430Cpu *cpu = trial->cpu;
+    if (place->memory &&
+        cpu->initial[(uint16_t)(place_address(place, cpu->image, cpu->r) + index)] == byte)
+        return true;
+    for (unsigned reg = MSP430_SR; reg < MSP430_REGISTERS; reg++)
+        if ((uint8_t)(trial->runner->setup.registers[reg] >> 8 * (index % 2)) == byte)
+            return true;
+    return false;
+}
+
+/* Noise may pass through a reference untouched. One that computes with it has a key that no other
+ * solution would match, which means that the test forgot to set something. */
+static bool check_independence(const Trial *trial, const uint8_t *other)
+{
+    const uint8_t *result = trial->results;
+    for (guint i = 0; i < trial->test->results->len; i++) {
+        const Place *place = &g_array_index(trial->test->results, Place, i);
+        for (unsigned index = 0; index < place->size; index++, result++, other++) {
+            if (*result == *other || place->reg == MSP430_SR ||
+                is_from_start(trial, place, index, *result))
+                continue;
+            test_result_fail(trial->row, VERDICT_WRONG_ANSWER,
+                             "%s depends on something that the test does not set, and that can "
+                             "hold anything; add it to \"set\".",
+                             place->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* No key may rest on noise, or on an instruction that cores disagree about. */
+static bool check_reference(const Trial *trial, const GByteArray *keys)
+{
+    if (trial->at.noise > 0 &&
+        !check_independence(trial, keys->data + keys->len - trial->test->key_size))
+        return false;
     for (unsigned i = 0; i < trial->cpu->event_count; i++) {
         if (trial->cpu->events[i].kind == MSP430_NOTE_POP_INDEXED) {
             test_result_fail(trial->row, VERDICT_RULE_BROKEN, MSP430_DISPUTED_POP);
@@ -276,7 +317,7 @@ RunIndex judge_test(Runner *runner, const TaskTest *test, GByteArray *keys, Test
         steps += trial.cpu->steps;
         if (!check_ending(&trial) || !check_results(&trial) || !check_preserved(&trial) ||
             !check_least_stack(&trial) || !check_cycles(&trial) ||
-            !check_total_steps(&trial, steps) || (keys && !check_reference(&trial))) {
+            !check_total_steps(&trial, steps) || (keys && !check_reference(&trial, keys))) {
             add_context(&trial);
             return trial.at;
         }

@@ -66,6 +66,7 @@ static gboolean read_recorded(const Exercise *exercise, Task *task, GError **err
     const json_t *keys = json_object_get(exercise->recorded, "keys");
     task->data_start =
         (uint16_t)json_integer_value(json_object_get(exercise->recorded, "data_start"));
+    task->zeroed_ram = json_is_true(json_object_get(exercise->recorded, "zeroed_ram"));
     task->recursive = json_is_true(json_object_get(exercise->recorded, "recursive"));
     for (TaskTest *test = task->tests; test < task->tests + task->count; test++) {
         const char *text = json_string_value(json_object_get(keys, test->row.name));
@@ -84,8 +85,14 @@ static gboolean read_recorded(const Exercise *exercise, Task *task, GError **err
 
 static gboolean prepare(Exercise *exercise, GError **error)
 {
-    return (exercise->course->is_handout ? read_recorded : run_reference)(exercise, exercise->data,
-                                                                          error);
+    Task *task = exercise->data;
+    if (exercise->course->is_handout)
+        return read_recorded(exercise, task, error);
+    task->zeroed_ram = FALSE;
+    if (run_reference(exercise, task, NULL))
+        return TRUE;
+    task->zeroed_ram = TRUE;
+    return run_reference(exercise, task, error);
 }
 
 static json_t *record(const Exercise *exercise, GError **error G_GNUC_UNUSED)
@@ -103,8 +110,8 @@ static json_t *record(const Exercise *exercise, GError **error G_GNUC_UNUSED)
         /* Visible tests that all end at the base case cannot ask for recursion. */
         recursive |= reference && runner_recurses(reference, test);
     }
-    return json_pack("{so si sb}", "keys", keys, "data_start", task->data_start, "recursive",
-                     recursive);
+    return json_pack("{so sb si sb}", "keys", keys, "zeroed_ram", task->zeroed_ram, "data_start",
+                     task->data_start, "recursive", recursive);
 }
 
 static void outline(const Exercise *exercise, ExerciseResult *result)

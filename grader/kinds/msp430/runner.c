@@ -76,8 +76,8 @@ void runner_free(Runner *runner)
 {
     if (!runner)
         return;
-    for (guint noise = 0; noise < TASK_NOISES; noise++)
-        g_free(runner->cpus[noise]);
+    for (guint fill = 0; fill < MSP430_FILLS; fill++)
+        g_free(runner->cpus[fill]);
     msp430_setup_clear(&runner->setup);
     msp430_image_free(runner->image);
     g_ptr_array_unref(runner->diagnostics);
@@ -94,7 +94,7 @@ void runner_prepare(Runner *runner, const TaskTest *test, guint run, guint noise
     setup->strict = true;
     setup->stack_budget = (unsigned)test->limits.stack;
     setup->data_end = task->data_end;
-    setup->fill = noise ? MSP430_OPPOSITE_NOISE : MSP430_NOISE;
+    setup->fill = task->zeroed_ram ? MSP430_ZEROS : (Msp430Fill)(MSP430_NOISE + noise);
     setup->registers[MSP430_PC] = runner->routine;
     Random random = {test->seed + ((guint64)run << 32)};
     for (unsigned reg = MSP430_SR; reg < MSP430_REGISTERS; reg++)
@@ -106,7 +106,7 @@ void runner_prepare(Runner *runner, const TaskTest *test, guint run, guint noise
 
 Msp430Cpu *runner_start(Runner *runner)
 {
-    Msp430Cpu **cpu = &runner->cpus[runner->setup.fill - MSP430_NOISE];
+    Msp430Cpu **cpu = &runner->cpus[runner->setup.fill];
     if (*cpu)
         msp430_setup_apply(&runner->setup, *cpu);
     else

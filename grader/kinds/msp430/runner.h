@@ -17,7 +17,7 @@ typedef struct {
     const char *missing; /* a label that the tests need and the solution lacks, or NULL */
     uint16_t routine;
     Msp430Setup setup; /* of the latest run */
-    Msp430Cpu *cpus[TASK_NOISES];
+    Msp430Cpu *cpus[MSP430_FILLS];
 } Runner;
 
 /* It can run if it has an image and nothing is missing. */
@@ -27,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 
 /* Fills `runner->setup`, which the caller may change before runner_start(). */
 void runner_prepare(Runner *runner, const TaskTest *test, guint run, guint noise);
-/* A CPU in the state of `runner->setup`; it is good until the next start with the same noise. */
+/* A CPU in the state of `runner->setup`; it is good until the next start with the same fill. */
 Msp430Cpu *runner_start(Runner *runner);
 /* Both of those, then the run itself. */
 Msp430Cpu *runner_run(Runner *runner, const TaskTest *test, guint run, guint noise);

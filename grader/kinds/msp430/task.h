@@ -38,6 +38,7 @@ typedef struct {
     TaskTest *tests;
     uint16_t data_end;   /* of the RAM that the tests use at fixed addresses */
     uint16_t data_start; /* where programs' own variables go */
+    gboolean zeroed_ram; /* the reference counts on RAM starting at 0, so students may too */
 } Task;
 
 enum {

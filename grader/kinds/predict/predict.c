@@ -189,6 +189,18 @@ static void run_to(const Machine *machine, Msp430Cpu *cpu, Ask asked, const Beli
     cpu->model = NULL;
 }
 
+/* TI does not say what PUSH.B leaves in the high byte, so no key may depend on it. */
+static bool rests_on_pushed_byte(const Machine *machine, Msp430Cpu *cpu, Ask asked, const char *key)
+{
+    uint64_t steps = cpu->steps;
+    msp430_setup_apply(&machine->setup, cpu);
+    while (cpu->steps < steps && msp430_cpu_step(cpu) == MSP430_RUNNING)
+        if (cpu->last.instruction.opcode == MSP430_PUSH && cpu->last.instruction.byte)
+            msp430_cpu_poke(cpu, cpu->last.writes[0] + 1, 0);
+    g_autofree char *other = answer_format_word(read_answer(&asked.place, cpu));
+    return strcmp(key, other) != 0;
+}
+
 /* The steps that changed the answer, which is how it comes about. */
 static char *describe_working(const Machine *machine, Msp430Cpu *cpu, Ask asked)
 {
@@ -235,6 +247,10 @@ static gboolean solve(const Sheet *sheet, const Variant *variant, Solution *solu
         if (!check_run(&machine, cpu, asked, &fault))
             return sheet_fail(sheet->questions[i].spec, variant, error, "%s", fault);
         solution->workings[i] = describe_working(&machine, cpu, asked);
+        if (rests_on_pushed_byte(&machine, cpu, asked, solution->keys[i]))
+            return sheet_fail(
+                sheet->questions[i].spec, variant, error,
+                "the answer depends on the high byte that PUSH.B leaves, which TI does not define");
         for (guint m = 0; all_beliefs[m].name; m++)
             run_to(&machine, cpu, asked, &all_beliefs[m],
                    &((Mistake *)solution->mistakes->pdata[m])->answers[i]);

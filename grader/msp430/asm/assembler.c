@@ -105,7 +105,8 @@ static void run_pass(Assembler *as)
     as->pass++;
     as->deferred = false;
     as->errors = as->warnings = as->misfits = 0;
-    as->statements = as->expanded = as->serial = as->label_block = 0;
+    as->statements = as->characters = as->laid_down = as->expanded = as->serial = as->label_block =
+        0;
     as->entry = (Value){.unknown = true};
     g_ptr_array_set_size(as->diagnostics, 0);
     g_array_set_size(as->records, 0);

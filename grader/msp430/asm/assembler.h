@@ -7,11 +7,14 @@
 
 /* Set well above real use. Past one, assembly stops with an error that names it. */
 enum {
-    MSP430_MAX_SOURCE_BYTES = 4 << 20, /* all files together */
+    MSP430_MAX_SOURCE_BYTES = 2 << 20, /* all files together */
     MSP430_MAX_STATEMENTS = 500000,    /* after macros, repeats and includes */
-    MSP430_MAX_EXPANSION = 4000000,    /* characters that macros and #defines may produce */
-    MSP430_MAX_NESTING = 64,           /* of macros, includes, conditionals or parentheses */
-    MSP430_MAX_DIAGNOSTICS = 20,       /* errors, and warnings */
+    MSP430_MAX_CHARACTERS = 8000000,   /* likewise */
+    MSP430_MAX_SECTIONS = 2000,        /* with each ORG */
+    MSP430_MAX_PARAMETERS = 64,
+    MSP430_MAX_EXPANSION = 4000000, /* characters that macros and #defines may produce */
+    MSP430_MAX_NESTING = 64,        /* of macros, includes, conditionals or parentheses */
+    MSP430_MAX_DIAGNOSTICS = 20,    /* errors, and warnings */
 };
 
 /* The file that the one at path `from` includes as `name`, or NULL. It must outlive the assembly.

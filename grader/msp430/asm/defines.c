@@ -47,13 +47,13 @@ const Token *asm_argument_end(const Token *token)
 }
 
 /* The argument that stands for this name, or NULL if it is no parameter. */
-static const Token *find_argument(const Token *parameter, const Token *argument, const Token *name)
+static const Token *find_argument(const Token *parameter, const GPtrArray *arguments,
+                                  const Token *name)
 {
-    for (; parameter->kind == TOKEN_NAME; parameter += 2) {
+    for (guint i = 0; i < arguments->len && parameter->kind == TOKEN_NAME; i++, parameter += 2) {
         if (token_is(parameter, name->text))
-            return argument;
-        argument = asm_argument_end(argument);
-        if (!token_is(argument++, ",") || !token_is(parameter + 1, ","))
+            return arguments->pdata[i];
+        if (!token_is(parameter + 1, ","))
             break;
     }
     return NULL;
@@ -65,19 +65,21 @@ static void replace(Assembler *as, GArray *out, const Token *token, const Token 
 static const Token *replace_use(Assembler *as, GArray *out, const Token *use, Define *define,
                                 int depth)
 {
-    const Token *last = use;
-    if (define->parameters)
-        for (last = asm_argument_end(use + 2); token_is(last, ",");
-             last = asm_argument_end(last + 1))
-            continue;
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    const Token *last = define->parameters ? use + 1 : use;
+    for (bool more = define->parameters; more; more = token_is(last, ",")) {
+        g_ptr_array_add(arguments, (gpointer)(last + 1));
+        last = asm_argument_end(last + 1);
+    }
+    if (arguments->len > MSP430_MAX_PARAMETERS)
+        asm_abandon(as, "arguments", MSP430_MAX_PARAMETERS);
     if (last->kind == TOKEN_END) {
         asm_error(as, use, "the arguments of %s lack their ')'", use->text);
         return last - 1;
     }
     g_autoptr(GArray) body = g_array_new(TRUE, FALSE, sizeof(Token));
-    for (const Token *token = define->body; token->kind != TOKEN_END; token++) {
-        const Token *argument =
-            define->parameters ? find_argument(define->parameters, use + 2, token) : NULL;
+    for (const Token *token = define->body; token->kind != TOKEN_END && !as->abandoned; token++) {
+        const Token *argument = find_argument(define->parameters, arguments, token);
         if (argument)
             replace(as, body, argument, asm_argument_end(argument), depth + 1);
         else

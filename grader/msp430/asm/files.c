@@ -11,6 +11,14 @@ static void look_at_start(Assembler *as, const File *file)
     asm_look_at(as, line);
 }
 
+static size_t count_lines(const char *text, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+    return count;
+}
+
 GPtrArray *asm_read_file(Assembler *as, const File *file)
 {
     GPtrArray *lines = g_hash_table_lookup(as->files, file->path);
@@ -32,6 +40,10 @@ GPtrArray *asm_read_file(Assembler *as, const File *file)
         asm_error(as, as->line->tokens,
                   "this is not a text file; save the source as plain UTF-8 text");
         as->abandoned = true;
+        return NULL;
+    }
+    if (count_lines(text, size) > MSP430_MAX_STATEMENTS) {
+        asm_abandon(as, "lines", MSP430_MAX_STATEMENTS);
         return NULL;
     }
     const char *start = text_skip_bom(text);

@@ -121,7 +121,7 @@ struct Assembler {
     const Msp430Device *header_device;
     bool abandoned; /* a limit was passed */
     bool deferred;  /* something was left for the next pass */
-    unsigned statements, expanded, nesting, serial;
+    unsigned statements, characters, expanded, laid_down, nesting, serial;
     GArray *records;
     GByteArray *bytes;
     GPtrArray *scratch; /* memory to free after the pass */

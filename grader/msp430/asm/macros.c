@@ -91,7 +91,9 @@ static void run_repeat(Assembler *as, int unused G_GNUC_UNUSED)
 static void finish_body(Assembler *as)
 {
     g_autoptr(Macro) macro = g_steal_pointer(&as->recording);
-    if (macro->name && g_hash_table_contains(as->macros, macro->name)) {
+    if (macro->parameters->len + macro->locals->len > MSP430_MAX_PARAMETERS) {
+        asm_abandon(as, "parameters and locals in one macro", MSP430_MAX_PARAMETERS);
+    } else if (macro->name && g_hash_table_contains(as->macros, macro->name)) {
         asm_look_at(as, macro->line);
         asm_error(as, macro->line->tokens, "there is already a macro named %s", macro->name);
     } else if (macro->name) {

@@ -39,6 +39,8 @@ static void switch_to(Assembler *as, const char *key, SectionKind kind)
     as->label_block = ++as->serial;
     if (as->section)
         return;
+    if (as->section_order->len == MSP430_MAX_SECTIONS)
+        asm_abandon(as, "sections and ORGs", MSP430_MAX_SECTIONS);
     as->section = g_new(Section, 1);
     *as->section = (Section){.kind = kind, .alignment = 2};
     g_hash_table_insert(as->sections, g_strdup(key), as->section);
@@ -120,6 +122,10 @@ static void extend_record(Assembler *as, uint32_t size, uint8_t use)
         as->record.data = as->bytes->len;
         as->record.section = as->section;
     }
+    /* With room to spare, so that a program that is only too big is told what does not fit. */
+    as->laid_down += size;
+    if (as->laid_down > 16 * MSP430_MEMORY_SIZE)
+        asm_abandon(as, "bytes of code and data", MSP430_MEMORY_SIZE);
     as->record.size += size;
     as->record.use |= use;
     advance(as, size);
@@ -133,11 +139,9 @@ void asm_align(Assembler *as, uint32_t alignment)
 
 void asm_emit(Assembler *as, uint32_t value, unsigned size)
 {
-    if (as->bytes->len > 16 * MSP430_MEMORY_SIZE) {
-        asm_abandon(as, "bytes of code and data", MSP430_MEMORY_SIZE);
-        return;
-    }
     extend_record(as, size, MSP430_USE_LOADED);
+    if (as->abandoned)
+        return;
     as->section->has_values = true;
     uint32_t little = GUINT32_TO_LE(value);
     g_byte_array_append(as->bytes, (const guint8 *)&little, size);

@@ -199,11 +199,15 @@ static void run_statement(Assembler *as, Statement statement)
 void asm_run_line(Assembler *as, const SourceLine *line)
 {
     asm_look_at(as, line);
-    if (++as->statements > MSP430_MAX_STATEMENTS) {
+    as->characters += (unsigned)strlen(line->text);
+    if (++as->statements > MSP430_MAX_STATEMENTS)
         asm_abandon(as, "lines, counting those of macros, repeats and includes",
                     MSP430_MAX_STATEMENTS);
+    if (as->characters > MSP430_MAX_CHARACTERS)
+        asm_abandon(as, "characters, counting those of macros, repeats and includes",
+                    MSP430_MAX_CHARACTERS);
+    if (as->abandoned)
         return;
-    }
     /* The record goes in first, so that a macro's call is listed before its lines. */
     guint index = as->records->len;
     as->record = (Record){.line = line, .unit = as->unit};

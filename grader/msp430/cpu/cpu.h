@@ -53,6 +53,7 @@ typedef struct {
 enum {
     MSP430_MAX_EVENTS = 32,
     MSP430_MAX_FRAMES = MSP430_MEMORY_SIZE,
+    MSP430_SURVEYS = 61,
     MSP430_MAX_INTERRUPTS = 64,
     /* The return address of msp430_cpu_call(). No device can hold code there. */
     MSP430_CALLER = 0x01FE,
@@ -65,10 +66,10 @@ typedef struct {
     uint32_t floor;      /* SP below this is an overflow: `data_floor`, or the budget's end */
     uint32_t lowest;     /* the lowest SP since `base` was set */
     uint32_t earlier_peak;
-    uint32_t surveyed_sp, surveyed_floor;
-    uint32_t data_end; /* of data that the image does not know of */
-    uint32_t budget;   /* in bytes; 0 for all free RAM */
-    bool unset;        /* the program must load SP before it uses the stack */
+    Msp430Range surveys[MSP430_SURVEYS]; /* free RAM under the values that SP has started from */
+    uint32_t data_end;                   /* of data that the image does not know of */
+    uint32_t budget;                     /* in bytes; 0 for all free RAM */
+    bool unset;                          /* the program must load SP before it uses the stack */
     uint32_t depth;
     Msp430Frame frames[MSP430_MAX_FRAMES];
 } Msp430Stack;

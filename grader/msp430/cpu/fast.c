@@ -46,13 +46,18 @@ typedef enum {
     X(JNE, jump(PASS, MSP430_JNE)) X(JEQ, jump(PASS, MSP430_JEQ)) X(JNC, jump(PASS, MSP430_JNC))   \
     X(JC, jump(PASS, MSP430_JC)) X(JN, jump(PASS, MSP430_JN)) X(JGE, jump(PASS, MSP430_JGE))       \
     X(JL, jump(PASS, MSP430_JL)) X(JMP, jump(PASS, MSP430_JMP))                                    \
-    X(PUSH_VALUE, push(PASS, VALUE)) X(PUSH_IMMEDIATE, push(PASS, IMMEDIATE))                      \
-    X(PUSH_INDIRECT, push(PASS, INDIRECT)) X(PUSH_INDEXED, push(PASS, INDEXED))                    \
+    X(PUSH_VALUE, push(PASS, VALUE, false)) X(PUSH_IMMEDIATE, push(PASS, IMMEDIATE, false))        \
+    X(PUSH_INDIRECT, push(PASS, INDIRECT, false)) X(PUSH_INDEXED, push(PASS, INDEXED, false))      \
+    X(PUSH_INCREMENT, push(PASS, INCREMENT, false))                                                \
+    X(PUSH_BYTE, push(PASS, VALUE, true)) X(PUSH_BYTE_1, push(PASS, IMMEDIATE, true))              \
+    X(PUSH_BYTE_2, push(PASS, INDIRECT, true)) X(PUSH_BYTE_3, push(PASS, INDEXED, true))           \
+    X(PUSH_BYTE_4, push(PASS, INCREMENT, true))                                                    \
     X(RRC, shift(PASS, MSP430_RRC, false)) X(SWPB, shift(PASS, MSP430_SWPB, false))                \
     X(RRA, shift(PASS, MSP430_RRA, false)) X(SXT, shift(PASS, MSP430_SXT, false))                  \
     X(RRC_BYTE, shift(PASS, MSP430_RRC, true)) X(RRA_BYTE, shift(PASS, MSP430_RRA, true))          \
-    X(POP, pop(PASS, MSP430_MOV)) X(POP_ADD, pop(PASS, MSP430_ADD))                                \
+    X(SHIFT_MEMORY, shift_memory(PASS, false)) X(SHIFT_MEMORY_BYTE, shift_memory(PASS, true))      \
     X(ADD_SP, adjust_sp(PASS, MSP430_ADD)) X(SUB_SP, adjust_sp(PASS, MSP430_SUB))                  \
+    X(MOV_SP, adjust_sp(PASS, MSP430_MOV)) X(BR, branch(PASS))                                     \
     X(CALL, call(PASS)) X(RET, ret(PASS)) X(SET_FLAGS, set_flags(PASS))
 /* clang-format on */
 
@@ -128,12 +133,14 @@ MSP430_INLINE uint32_t binary(STATE, Source source, Msp430Opcode opcode, bool by
     uint16_t to = to_memory ? (uint16_t)(cpu->r[op->target] + op->target_offset) : 0;
     if (source >= INDIRECT && !can_read(cpu, from, byte))
         return leave(PASS);
+    if (source == INCREMENT && G_UNLIKELY(op->source == MSP430_SP && from >= cpu->stack.top))
+        return leave(PASS);
     if (to_memory && !(alu_stores(opcode) ? can_write(cpu, to, byte) : can_read(cpu, to, byte)))
         return leave(PASS);
 
     uint16_t value = source >= INDIRECT ? load(cpu, from, byte) : from;
     if (source == INCREMENT)
-        cpu->r[op->source] = (uint16_t)(from + (byte ? 1 : 2));
+        cpu->r[op->source] = from + op->source_offset;
     AluFlags flags = {result, overflow};
     value = alu_compute(opcode, byte, value, to_memory ? load(cpu, to, byte) : cpu->r[op->target],
                         &flags);
@@ -151,6 +158,27 @@ MSP430_INLINE uint32_t shift(STATE, Msp430Opcode opcode, bool byte)
     return go_to(cpu, op, clock, flags.result, flags.overflow, op + 1);
 }
 
+/* The target's offset holds the opcode. */
+MSP430_INLINE uint32_t shift_memory(STATE, bool byte)
+{
+    uint16_t address = source_base(cpu, op, INDEXED);
+    if (!can_write(cpu, address, byte))
+        return leave(PASS);
+    AluFlags flags = {result, overflow};
+    uint16_t value = load(cpu, address, byte);
+    store(cpu, address, alu_compute((Msp430Opcode)op->target_offset, byte, value, 0, &flags), byte);
+    return go_to(cpu, op, clock, flags.result, flags.overflow, cpu->ops + op->next / 2);
+}
+
+/* A branch to the return address is a return, which the monitor must see. */
+MSP430_INLINE uint32_t branch(STATE)
+{
+    uint16_t to = source_base(cpu, op, VALUE) & 0xFFFE;
+    if (cpu->stack.depth > 0 && cpu->stack.frames[cpu->stack.depth - 1].return_address == to)
+        return leave(PASS);
+    return go_to(PASS, cpu->ops + to / 2);
+}
+
 /* The offsets hold the flags to clear and to set. */
 MSP430_INLINE uint32_t set_flags(STATE)
 {
@@ -166,8 +194,8 @@ MSP430_INLINE uint32_t jump(STATE, Msp430Condition condition)
     return go_to(PASS, op + 1);
 }
 
-/* Moves SP down to a writable word, if the stack has room. */
-MSP430_INLINE bool lower_sp(Msp430Cpu *cpu, uint16_t sp)
+/* Moves SP, if the stack has room. */
+MSP430_INLINE bool move_sp(Msp430Cpu *cpu, uint16_t sp)
 {
     if (G_UNLIKELY(sp < cpu->stack.floor))
         return false;
@@ -177,42 +205,33 @@ MSP430_INLINE bool lower_sp(Msp430Cpu *cpu, uint16_t sp)
     return true;
 }
 
-MSP430_INLINE bool push_word(Msp430Cpu *cpu, uint16_t value)
+MSP430_INLINE bool push_value(Msp430Cpu *cpu, uint16_t value, bool byte)
 {
     uint16_t slot = cpu->r[MSP430_SP] - 2;
-    if (G_UNLIKELY(slot == 0xFFFE) || !can_write(cpu, slot, false) || !lower_sp(cpu, slot))
+    if (G_UNLIKELY(slot == 0xFFFE) || !can_write(cpu, slot, false) || !move_sp(cpu, slot))
         return false;
-    store(cpu, slot, value, false);
+    store(cpu, slot, value, byte);
     return true;
 }
 
-MSP430_INLINE uint32_t push(STATE, Source source)
+MSP430_INLINE uint32_t push(STATE, Source source, bool byte)
 {
     uint16_t from = source_base(cpu, op, source);
-    if (source >= INDIRECT && !can_read(cpu, from, false))
+    if (source >= INDIRECT && !can_read(cpu, from, byte))
         return leave(PASS);
-    if (!push_word(cpu, source >= INDIRECT ? load(cpu, from, false) : from))
+    if (!push_value(cpu, source >= INDIRECT ? load(cpu, from, byte) : from, byte))
         return leave(PASS);
+    if (source == INCREMENT)
+        cpu->r[op->source] = from + op->source_offset;
     return go_to(PASS, op + words_of(source));
-}
-
-MSP430_INLINE uint32_t pop(STATE, Msp430Opcode opcode)
-{
-    uint16_t slot = cpu->r[MSP430_SP];
-    if (G_UNLIKELY(slot >= cpu->stack.top))
-        return leave(PASS);
-    AluFlags flags = {result, overflow};
-    cpu->r[MSP430_SP] = slot + 2;
-    cpu->r[op->target] =
-        alu_compute(opcode, false, load(cpu, slot, false), cpu->r[op->target], &flags);
-    return go_to(cpu, op, clock, flags.result, flags.overflow, op + 1);
 }
 
 MSP430_INLINE uint32_t adjust_sp(STATE, Msp430Opcode opcode)
 {
     AluFlags flags = {result, overflow};
-    uint16_t sp = alu_compute(opcode, false, op->source_offset, cpu->r[MSP430_SP], &flags);
-    if (G_UNLIKELY(sp > cpu->stack.top) || !lower_sp(cpu, sp))
+    uint16_t sp =
+        alu_compute(opcode, false, source_base(cpu, op, VALUE), cpu->r[MSP430_SP], &flags) & 0xFFFE;
+    if (G_UNLIKELY(sp > cpu->stack.top) || !move_sp(cpu, sp))
         return leave(PASS);
     return go_to(cpu, op, clock, flags.result, flags.overflow, cpu->ops + op->next / 2);
 }
@@ -221,7 +240,7 @@ MSP430_INLINE uint32_t call(STATE)
 {
     uint16_t routine = source_base(cpu, op, VALUE) & 0xFFFE;
     uint16_t slot = cpu->r[MSP430_SP] - 2;
-    if (G_UNLIKELY(cpu->stack.depth == MSP430_MAX_FRAMES) || !push_word(cpu, op->next))
+    if (G_UNLIKELY(cpu->stack.depth == MSP430_MAX_FRAMES) || !push_value(cpu, op->next, false))
         return leave(PASS);
     cpu->stack.frames[cpu->stack.depth++] = (Msp430Frame){slot, op->next, op->address, routine};
     return go_to(PASS, cpu->ops + routine / 2);
@@ -295,6 +314,11 @@ static unsigned choose_special(const Msp430Instruction *instruction, Msp430Op *o
     uint16_t value = instruction->source.value;
     if (!instruction->byte && msp430_is_return(instruction))
         return DO_RET;
+    bool moves = opcode == MSP430_MOV && !instruction->byte;
+    if (moves && op->target == MSP430_PC && source_of(&instruction->source) <= IMMEDIATE)
+        return DO_BR;
+    if (moves && op->target == MSP430_SP && instruction->source.mode == MSP430_MODE_REGISTER)
+        return DO_MOV_SP;
     if (instruction->byte || !msp430_is_constant(&instruction->source))
         return GENERAL;
     if (op->target == MSP430_SP && value < 0x8000 && value % 2 == 0 &&
@@ -319,11 +343,6 @@ static unsigned choose_binary(const Msp430Instruction *instruction, Msp430Op *op
     bool to_memory = instruction->target.mode != MSP430_MODE_REGISTER;
     if (!to_memory && op->target <= MSP430_CG)
         return choose_special(instruction, op);
-    if (source == INCREMENT && op->source == MSP430_SP) {
-        if (to_memory || instruction->byte || instruction->opcode > MSP430_ADD)
-            return GENERAL;
-        return instruction->opcode == MSP430_MOV ? DO_POP : DO_POP_ADD;
-    }
     if (source == INCREMENT && to_memory && op->source == op->target)
         return GENERAL;
     return BINARY_INDEX(source, instruction->opcode, instruction->byte, to_memory);
@@ -337,10 +356,14 @@ static unsigned choose_unary(const Msp430Instruction *instruction, Msp430Op *op)
     if (instruction->opcode == MSP430_PUSH) {
         /* The operand is read after SP has dropped. */
         bool on_stack = op->source == MSP430_SP;
-        if (instruction->byte || source == INCREMENT || (on_stack && source == INDIRECT))
+        if (on_stack && (source == INDIRECT || source == INCREMENT))
             return GENERAL;
         op->source_offset -= on_stack ? 2 : 0;
-        return DO_PUSH_VALUE + source;
+        return (instruction->byte ? DO_PUSH_BYTE : DO_PUSH_VALUE) + source;
+    }
+    if (source == INDIRECT || source == INDEXED) {
+        op->target_offset = (uint16_t)instruction->opcode;
+        return instruction->byte ? DO_SHIFT_MEMORY_BYTE : DO_SHIFT_MEMORY;
     }
     if (source != VALUE || op->source <= MSP430_CG)
         return GENERAL;
@@ -381,6 +404,8 @@ void fast_translate(Msp430Cpu *cpu, const Msp430Instruction *instruction)
         .address = instruction->address,
         .next = (uint16_t)end,
     };
+    if (instruction->source.mode == MSP430_MODE_INCREMENT)
+        op->source_offset = instruction->byte && op->source != MSP430_SP ? 1 : 2;
     op->handler = (uint16_t)choose(cpu, instruction, op);
     for (unsigned address = instruction->address; address < end; address++)
         cpu->traits[address] |= TRAIT_TRANSLATED;

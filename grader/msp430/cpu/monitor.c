@@ -32,15 +32,14 @@ static void begin_stack(Msp430Cpu *cpu, uint32_t top)
 {
     Msp430Stack *stack = &cpu->stack;
     uint32_t sp = cpu->r[MSP430_SP];
-    /* Resets and start-up code keep asking about the same SP. */
-    if (stack->surveyed_sp != sp || stack->surveyed_floor == 0) {
-        stack->surveyed_sp = sp;
-        stack->surveyed_floor = find_data_floor(cpu->image, sp);
-    }
+    /* Resets and start-up code keep asking about the same few values. */
+    Msp430Range *survey = &stack->surveys[sp % MSP430_SURVEYS];
+    if (survey->end != sp || survey->start == 0)
+        *survey = (Msp430Range){find_data_floor(cpu->image, sp), sp};
     stack->earlier_peak = msp430_cpu_peak_stack(cpu);
     stack->base = stack->lowest = sp;
     stack->top = MAX(sp, top);
-    stack->data_floor = MAX(stack->surveyed_floor, stack->data_end <= sp ? stack->data_end : 0);
+    stack->data_floor = MAX(survey->start, stack->data_end <= sp ? stack->data_end : 0);
     stack->floor = stack->data_floor;
     if (stack->budget && sp > stack->floor + stack->budget)
         stack->floor = sp - stack->budget;

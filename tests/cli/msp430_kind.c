@@ -1,0 +1,164 @@
+#include "support/support.h"
+
+#define CALLED "call: f\nresults: [R12]\n"
+#define ONE_TEST "tests: [{name: t, set: {R12: 10}}]\n"
+#define DOUBLE "f: rla r12 / ret"
+#define SUM "f: tst r12 / jz out / push r12 / dec r12 / call #f / add @sp+, r12 / out: ret"
+
+static void write_source(const char *path, const char *source)
+{
+    g_autoptr(GString) text = g_string_new(source);
+    g_string_replace(text, " / ", "\n ", 0);
+    write_file(path, text->str);
+}
+
+static void write_exercise(const char *spec, const char *reference)
+{
+    write_file("course/exercises/course.yaml", "title: T\n");
+    write_file("course/exercises/x/exercise.yaml",
+               format("title: X\nkind: msp430\nfiles: [a.asm]\n%s", spec));
+    write_source("course/reference/x/a.asm", reference);
+}
+
+/* "verdict@line message" of the first test. */
+static const char *check(const char *course, const char *source)
+{
+    write_source("work/x/a.asm", source);
+    Outcome outcome = run("stackgrade check work --course %s --format json", course);
+    ck_assert_msg(outcome.status <= 1, "%s", outcome.err);
+    json_t *test = json_at(parse_json(outcome.out), "exercises.0.tests.0");
+    return format("%s@%s %s", text_at(test, "verdict"), text_at(test, "line"),
+                  text_at(test, "message"));
+}
+
+static const struct {
+    const char *spec, *reference, *solution, *outcome;
+} cases[] = {
+    {CALLED ONE_TEST, DOUBLE, "F: add r12, r12 / ret", "^passed"},
+    {CALLED ONE_TEST, DOUBLE,
+     " bic #LOCKLPM5, &PM5CTL0 / jmp $ / " DOUBLE " / .sect \".int37\" / .word f", "^passed"},
+    {CALLED ONE_TEST, DOUBLE, "f: ret",
+     "^wrong-answer@ With R12 = 10: R12 should end as 20 .*but is 10"},
+    {CALLED ONE_TEST, DOUBLE, "ff: ret", "^build-error.*label named f.*Is ff meant"},
+    {CALLED ONE_TEST, DOUBLE, "f: rla r12", "^crash@1 .*End it with RET"},
+    {CALLED ONE_TEST, DOUBLE, "f: rla r12 / jmp $", "^time-limit@2 .*never returns"},
+    {CALLED ONE_TEST, DOUBLE, "f: pop r4 / pop r5 / ret", "^stack-underflow@2"},
+    {CALLED ONE_TEST, DOUBLE, "f: mov r12, v / add v, r12 / ret / v: .word 0",
+     "^memory-error@1 .*flash"},
+    {CALLED ONE_TEST, DOUBLE, " .include \"../../course/reference/x/a.asm\"\n", "^build-error"},
+    {CALLED ONE_TEST, DOUBLE, "f: add r12, r13 / add r13, r12 / ret",
+     "^wrong-answer.*what R13 held"},
+    {CALLED ONE_TEST, DOUBLE, "f: rlc r12 / ret", "^wrong-answer.*what the flags held"},
+    {CALLED ONE_TEST, DOUBLE, "f: add r12, &0x300 / add &0x300, r12 / ret",
+     "^wrong-answer.*nothing has written"},
+    {CALLED "preserve: [R4]\n" ONE_TEST, DOUBLE, "f: rla r12 / bis #1, r4 / ret",
+     "^rule-broken@2 .*R4"},
+    {CALLED "preserve: [R4]\n" ONE_TEST, DOUBLE, "f: rla r12 / bic #1, r4 / ret",
+     "^rule-broken@2 .*R4"},
+    {CALLED "preserve: [R4]\n" ONE_TEST, DOUBLE,
+     "f: push r4 / mov r12, 0(sp) / rla r12 / pop r4 / ret",
+     "^rule-broken@4 .*overwritten by `mov r12, 0\\(sp\\)` on line 2"},
+    {CALLED "tests: [{name: t, set: {R12: 0..65535}}]\n", DOUBLE,
+     "f: cmp #40000, r12 / jhs out / rla r12 / out: ret",
+     "^wrong-answer@ With R12 = 0x9C40 \\(40000\\).*65,536 inputs"},
+    {CALLED "tests: [{name: t, set: {R12: 1..3, R13: 5..9}}]\n", "f: add r13, r12 / ret",
+     "f: add r13, r12 / cmp #11, r12 / jlo out / clr r12 / out: ret", "With R12 = 2, R13 = 9:"},
+    {CALLED "limits: {cycles: 4}\n" ONE_TEST, DOUBLE, "f: nop / rla r12 / ret",
+     "^rule-broken.*5 cycles.*budget is 4"},
+    {CALLED "limits: {code: 4}\n" ONE_TEST, DOUBLE, "f: nop / rla r12 / ret",
+     "^rule-broken.*6 bytes"},
+    {CALLED "limits: {code: 4}\n" ONE_TEST, DOUBLE,
+     "main: mov #0xA00, sp / call #f / jmp $ / " DOUBLE, "^passed"},
+    {CALLED "limits: {stack: 42}\n" ONE_TEST, SUM, SUM, "^passed"},
+    {CALLED "limits: {stack: 42}\n" ONE_TEST, SUM,
+     "f: call #g / ret / g: tst r12 / jz out / push r12 / dec r12 / call #g / add @sp+, r12 / out: "
+     "ret",
+     "^stack-overflow@7 .*limit of 42 bytes.*would need 44"},
+    {CALLED "limits: {stack: 42, steps: 100}\n" ONE_TEST, SUM, "f: nop / call #f / ret",
+     "^infinite-recursion@2"},
+    {CALLED "recursive: true\n" ONE_TEST, SUM, "f: mov #55, r12 / ret",
+     "^rule-broken@1 .*recursion"},
+    {"results: [R4]\nsets_sp: true\ntests: [{name: t}]\n", " mov #0x400, sp / push #1 / pop r4",
+     " push #1 / pop r4", "^rule-broken@1 .*before the program has set SP"},
+    {"results: [R4]\npreserve: [SP]\ntests: [{name: t}]\n", " mov #1, r4",
+     " push #1 / mov @sp, r4 / jmp $", "^rule-broken@1 .*no matching POP"},
+    {"results: ['&sum']\ntests: [{name: t, set: {'&x': [3, 4]}}]\n",
+     " .bss x, 4 / .bss sum, 2 / mov &x, &sum / add &x+2, &sum",
+     " .data\nsum .word 0\nx .word 1, 1\n .text / add x, sum / add x+2, sum", "^passed"},
+    {CALLED "tests: [{name: t, set: {'&0x0200': 7}}]\n", "f: mov &0x200, r12 / ret",
+     " .bss v, 2 / f: clr &v / mov &0x200, r12 / ret", "^passed"},
+    {CALLED "tests: [{name: t, set: {SP: 0x09FE, '&0x09FE': 7}}]\n", "f: mov 2(sp), r12 / ret",
+     "f: pop r15 / pop r12 / push r12 / br r15", "^passed"},
+    {"results: ['&0x0200']\ntests: [{name: t}]\n", " add #2, &0x200", " inc &0x200 / inc &0x200",
+     "^passed"},
+    {"call: f\nresults: [C]\ndevice: G2553\ntests: [{name: t, stack: [1]}]\n",
+     "f: cmp #0x3FC, sp / ret", "f: setc / ret", "^passed"},
+};
+
+START_TEST(each_solution_gets_its_verdict)
+{
+    write_exercise(cases[_i].spec, cases[_i].reference);
+    assert_matches(check("course", cases[_i].solution), cases[_i].outcome);
+}
+END_TEST
+
+static const struct {
+    const char *spec, *reference, *message;
+} bad_exercises[] = {
+    {CALLED "tests: [{name: t, set: {R16: 1}}]\n", DOUBLE,
+     "exercise.yaml:6:25: expected a register"},
+    {CALLED "tests: [{name: t, set: {R4: 70000}}]\n", DOUBLE, "within -32768..65535"},
+    {CALLED "tests: [{name: t, set: {'&0x0C00': 1}}]\n", DOUBLE, "no memory here"},
+    {CALLED "tests: [{name: t, set: {R4: 0..9999, R5: 0..9999}}]\n", DOUBLE, "narrow one"},
+    {CALLED "tests: [{name: t, interrupts: [{after: 1, vector: PORT9_VECTOR}]}]\n", DOUBLE,
+     "expected a vector"},
+    {CALLED "device: F1611\n" ONE_TEST, DOUBLE, "use one of: MSP430F149"},
+    {CALLED ONE_TEST, "f: psuh r4", "reference solution gets build-error at x/a.asm:1"},
+    {CALLED "limits: {stack: 8}\n" ONE_TEST, SUM, "reference solution gets stack-overflow"},
+    {CALLED "recursive: true\n" ONE_TEST, DOUBLE, "asks for recursion"},
+    {CALLED ONE_TEST, "f: add r13, r12 / ret",
+     "R12 depends on something that the test does not set"},
+    {CALLED ONE_TEST, "f: push r12 / push r12 / pop 0(sp) / pop r12 / ret", "cores differ"},
+};
+
+START_TEST(a_wrong_exercise_is_the_teachers_fault)
+{
+    write_exercise(bad_exercises[_i].spec, bad_exercises[_i].reference);
+    write_source("work/x/a.asm", DOUBLE);
+    Outcome outcome = run("stackgrade check work --course course");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_matches(outcome.err, bad_exercises[_i].message);
+}
+END_TEST
+
+START_TEST(a_handout_grades_as_its_course_does)
+{
+    write_exercise(CALLED "recursive: true\ntests: [{name: t, set: {R12: 0..9}}, {name: h, hidden: "
+                          "true, set: {R12: 50}}]\n",
+                   SUM);
+    must_run("stackgrade handout --course course --out handout && ! grep -r 'call #f' handout");
+    static const char *const solutions[] = {
+        SUM, DOUBLE, "f: clr r13 / more: add r12, r13 / dec r12 / jge more / mov r13, r12 / ret"};
+    for (size_t i = 0; i < G_N_ELEMENTS(solutions); i++)
+        ck_assert_str_eq(check("handout", solutions[i]), check("course", solutions[i]));
+    assert_matches(check("handout", SUM), "^passed");
+}
+END_TEST
+
+START_TEST(a_failed_test_replays_up_to_its_fault)
+{
+    write_exercise(CALLED ONE_TEST, DOUBLE);
+    write_source("work/x/a.asm", "f: push r12 / ret");
+    assert_matches(run("stackgrade check work --course course --test t --format html").out,
+                   "R12, pushed at line 1");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_solution_gets_its_verdict, 0, G_N_ELEMENTS(cases));
+    tcase_add_loop_test(tests, a_wrong_exercise_is_the_teachers_fault, 0,
+                        G_N_ELEMENTS(bad_exercises));
+    tcase_add_test(tests, a_handout_grades_as_its_course_does);
+    tcase_add_test(tests, a_failed_test_replays_up_to_its_fault);
+}
