@@ -5,7 +5,7 @@
 #include "callstack/value.h"
 
 enum {
-    MOST_EVENTS = 20000,
+    MOST_EVENTS = 10000,
     EVENTS_BEFORE_FOCUS = 4000,
     MOST_ITEMS = 150000,
     KEPT_BOTTOM = 4,

@@ -175,7 +175,7 @@ static void add_body(TreeWriter *writer, const Call *call)
     g_string_truncate(writer->margin, length);
     g_autofree char *ending = call->last ? tree_return_text(writer->recording, call) : NULL;
     g_string_append_printf(writer->out, "%s└ %s\n", writer->margin->str,
-                           ending ? ending : "has not returned");
+                           ending ? ending : "has not returned yet");
 }
 
 char *tree_bodies_text(Recording *recording, guint most_calls, guint most_depth)

@@ -10,6 +10,7 @@
 
 enum {
     MOST_INPUT_BYTES = 16 << 20,
+    MOST_INDENTED_SNAPSHOTS = 500, /* blanks would be most of a longer text */
     DEFAULT_MOST = 200
 };
 
@@ -102,7 +103,7 @@ static char *render(const Invocation *invocation, const Trace *trace, TraceView 
             : NULL;
     if (strcmp(invocation->format, "json") == 0) {
         g_autoptr(json_t) json = trace_report_json(trace, replay);
-        return json_to_text(json, TRUE);
+        return json_to_text(json, !replay || replay->snapshots->len <= MOST_INDENTED_SNAPSHOTS);
     }
     gboolean is_page = strcmp(invocation->format, "html") == 0;
     if (is_page && replay)

@@ -69,13 +69,13 @@ static void add_summary(Terminal *out, const Recording *recording)
 void trace_report_text(Terminal *out, const Trace *trace, const Replay *replay, TraceView views,
                        guint most)
 {
-    if (replay)
+    if (replay && trace->recording->events->len > 0)
         add_views(out, trace, replay, views, most);
     if (trace->outcome->verdict == VERDICT_PASSED) {
         add_summary(out, trace->recording);
         return;
     }
-    terminal_add(out, STYLE_BAD, "%s✗ %s\n", replay ? "\n" : "",
+    terminal_add(out, STYLE_BAD, "%s✗ %s\n", out->text->len ? "\n" : "",
                  verdict_names[trace->outcome->verdict]);
     result_text_evidence(out, trace->outcome);
     g_autofree char *cycle = replay ? runaway_explain(trace->recording, trace->outcome) : NULL;

@@ -156,6 +156,9 @@ static const struct {
     {"# mine\ndeepst = 3\n", "Line 2 has the name \"deepst\"; did you mean \"deepest\"", "2"},
     {"\ndeepest =\nother = 1\n", "deepest has no answer", "2"},
     {"<<<<<<< HEAD\ndeepest = 3\n=======\ndeepest = 4\n>>>>>>> main\n", "twice", "4"},
+    {"deepest=3\ndeepest=3\ndeepest=3\ndeepest=3\ndeepest=3\ndeepest=3\ndeepest=3\ndeepest="
+     "3\ndeepest=3\ndeepest=3\ndeepest=3\n",
+     "more than 10 times", "11"},
     {"deepest = 3 or 4\n", "cannot be read", "1"},
     {"\xFF\xFE\x64", "UTF-16", ""},
     {"{\\rtf1 deepest = 3}", "not plain text", ""},

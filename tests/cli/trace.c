@@ -304,6 +304,8 @@ START_TEST(faults_in_the_file_or_command_are_named)
     json_t *result = trace("int main(void)\n{\n    return x;\n}\n", 1);
     ck_assert_str_eq(text_at(result, "verdict"), "build-error");
     ck_assert_str_eq(text_at(result, "line"), "3");
+    write_file("huge.c", "int main(void) { int stack[100000000]; return stack[0] = 0; }");
+    assert_matches(run("stackgrade trace huge.c").out, "^✗ stack-overflow.*`stack`");
     ck_assert_int_eq(run("stackgrade trace none.c").status, 2);
     ck_assert_int_eq(run("stackgrade trace p.c --view pile").status, 2);
 }

@@ -7,6 +7,7 @@
 
 enum {
     SHOWN_CHARACTERS = 200,
+    MOST_REPEATS = 10,
     MOST_STRAYS_SEARCHED = 100
 };
 
@@ -85,7 +86,7 @@ static char *find_answer(const Marking *marking, guint index, TestResult *test)
     const Question *question = &marking->sheet->questions[index];
     const GArray *entries = marking->answers->entries->pdata[index];
     g_autofree char *answer = NULL;
-    int line = 0;
+    int line = 0, repeats = 0;
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
         if (!*entry->value)
@@ -97,6 +98,10 @@ static char *find_answer(const Marking *marking, guint index, TestResult *test)
             test_result_fail(test, VERDICT_WRONG_ANSWER, "The answer %s to %s cannot be read: %s.",
                              shown, test->name, fault);
             test_result_set_cause(test, "%s cannot be read", test->name);
+        } else if (++repeats > MOST_REPEATS) {
+            test_result_fail(test, VERDICT_WRONG_ANSWER,
+                             "%s is answered more than %d times. Keep one.", test->name,
+                             MOST_REPEATS);
         } else if (answer && !same_answer(question, value, answer)) {
             test_result_fail(test, VERDICT_WRONG_ANSWER,
                              "%s is answered twice, differently, on lines %d and %d. Keep one.",
