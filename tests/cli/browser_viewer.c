@@ -127,10 +127,13 @@ START_TEST(a_deep_stack_is_folded_but_counted_whole)
               "int main(void) { return down(298); }\n");
     browser_press("d");
     assert_shown("#depth", "300 frames");
-    assert_shown(".fold", "⋮ 294 more frames");
+    assert_in_page("parseInt(document.querySelector('.fold').innerText.slice(1)) + "
+                   "document.querySelectorAll('.frame .label').length == 300");
+    assert_in_page("{ const view = document.getElementById('stack-view');"
+                   "view.scrollHeight == view.clientHeight }");
     assert_shown(".frame.top .field:first-child", "n 0");
     browser_click(".fold button");
-    assert_in_page("document.querySelectorAll('.frame').length > 10");
+    assert_in_page("document.querySelectorAll('.frame').length > 14");
 }
 END_TEST
 
@@ -173,7 +176,7 @@ START_TEST(everyones_text_stays_text)
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
         assert_shown(places[i], HOSTILE);
     ck_assert_str_eq(browser_eval("document.title"), HOSTILE);
-    assert_shown("#source li", "1" HOSTILE "|2\xEF\xBF\xBD second");
+    assert_shown("#source li", "1 " HOSTILE "|2 \xEF\xBF\xBD second");
     assert_shown("#output", HOSTILE "\\x1Bż");
     assert_shown("#register-heading", "Globals");
     assert_in_page("document.images.length == 0 && document.scripts.length == 2");

@@ -20,8 +20,8 @@
 
 const PLAY_MILLISECONDS = 800;
 const TIMELINE_COLUMNS = 600;
-/** A stack is folded to its oldest and newest items. */
-const KEPT = {words: {bottom: 2, top: 7, popped: 3}, frames: {bottom: 2, top: 4, popped: 2}};
+/** A stack that does not fit is folded to its oldest items and as many of its newest as do. */
+const KEPT = {oldest: 2, leastNewest: 3, mostNewest: 24, popped: 3};
 const C_TOKENS = new RegExp([
   /(\/\*[^]*?\*\/|\/\/.*)/,
   /(^[ \t]*#\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto|sizeof|struct|union|enum|typedef|static|const|unsigned|signed|void|char|bool|short|int|long|float|double)\b)/,
@@ -150,7 +150,7 @@ function loadSource(source) {
   lines.forEach((pieces, index) => {
     const line = index + 1;
     const number = make("span", "number", String(line).padStart(String(lines.length).length));
-    const row = list.appendChild(make("li", run.has(line) ? "runs" : "", number, ...pieces));
+    const row = list.appendChild(make("li", run.has(line) ? "runs" : "", number, make("span", "", ...pieces)));
     row.onclick = () => getSelection()?.isCollapsed && goToLine(source.name, line);
   });
   byId("file").textContent = source.name.slice(source.name.lastIndexOf("/") + 1);
@@ -206,40 +206,42 @@ function makeFold(what) {
  */
 function makeBase(step) {
   if (!hardware) return make("li", "frame base");
-  const empty = steps.find(({depth}) => depth === 0);
-  const [, pointer] = (step.depth ? empty : step)?.registers.find(([name]) => name === "SP") ?? [];
-  return makeItem([pointer ?? "", step.depth ? "" : "the stack is empty", 0, [], 0],
+  const [, pointer] = step.registers.find(([name]) => name === "SP") ?? [];
+  const address = (Number(pointer) + 2 * step.depth).toString(16).toUpperCase().padStart(4, "0");
+  return makeItem([`0x${address}`, step.depth ? "" : "the stack is empty", 0, [], 0],
     step.depth ? "base" : "base top");
 }
 
-/** @param {Step} step */
-function drawStack(step) {
-  const {stack, live, depth} = step;
-  const kept = hardware ? KEPT.words : KEPT.frames;
+/**
+ * @param {Step} step
+ * @param {number} newest how many of the newest items stay out of the fold
+ */
+function listStack({stack, live, depth}, newest) {
   const pushed = depth - (steps[current - 1]?.depth ?? depth);
-  const list = byId("stack");
-  list.replaceChildren(makeBase(step));
   /**
    * @param {number} from
    * @param {number} to
    */
-  const addItems = (from, to) => stack.slice(from, to).forEach((item, offset) => {
-    const position = from + offset;
-    const top = position === live - 1 ? "top" : "";
-    list.append(makeItem(item, position >= live - pushed ? `${top} pushed` : top));
+  const items = (from, to) => stack.slice(from, to).map((item, offset) => {
+    const top = from + offset === live - 1 ? "top" : "";
+    return makeItem(item, from + offset >= live - pushed ? `${top} pushed` : top);
   });
-  if (live > kept.bottom + kept.top + 1 && !unfolded) {
-    addItems(0, kept.bottom);
-    list.append(makeFold(count(weigh(stack.slice(kept.bottom, live - kept.top)), `more ${noun}`)));
-    addItems(live - kept.top, live);
-  } else {
-    addItems(0, live);
-  }
-  const end = unfolded ? stack.length : live + kept.popped;
-  addItems(live, end);
-  if (end < stack.length) list.append(makeFold(count(stack.length - end, `more popped ${noun}`)));
-  byId("depth").textContent = hardware ? `${count(depth, noun)}, ${count(depth * 2, "byte")}` : count(depth, noun);
-  reveal(byId("stack-view"), list.querySelector(".top"));
+  if (unfolded) return items(0, stack.length);
+  const end = live + KEPT.popped;
+  const rest = end < stack.length ? [makeFold(count(stack.length - end, `more popped ${noun}`))] : [];
+  if (live <= KEPT.oldest + newest + 1) return [...items(0, end), ...rest];
+  const fold = makeFold(count(weigh(stack.slice(KEPT.oldest, live - newest)), `more ${noun}`));
+  return [...items(0, KEPT.oldest), fold, ...items(live - newest, end), ...rest];
+}
+
+/** @param {Step} step */
+function drawStack(step) {
+  const list = byId("stack"), view = byId("stack-view");
+  byId("depth").textContent = count(step.depth, noun) + (hardware ? `, ${count(step.depth * 2, "byte")}` : "");
+  let newest = Math.min(step.live, KEPT.mostNewest);
+  do list.replaceChildren(makeBase(step), ...listStack(step, newest));
+  while (!unfolded && view.scrollHeight > view.clientHeight && --newest >= KEPT.leastNewest);
+  reveal(view, list.querySelector(".top"));
 }
 
 /** @param {Step} step */
@@ -420,6 +422,7 @@ function start() {
   }
   slider.oninput = () => go(slider.valueAsNumber);
   addEventListener("keydown", onKey);
+  addEventListener("resize", draw);
   addEventListener("hashchange", openAtAddress);
   drawTimeline();
   openAtAddress();
