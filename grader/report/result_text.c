@@ -4,7 +4,7 @@
 
 enum {
     INDENT = RESULT_TEXT_INDENT,
-    MOST_NAMES = 6,
+    NAMES_WIDTH = 50,
     MOST_SHOWN_LINES = 12,
     MOST_SHOWN_CHARACTERS = 100
 };
@@ -66,32 +66,71 @@ static void add_name(GString *names, const char *lead, const TestResult *test)
     g_string_append_printf(names, "%s%s%s%s", names->len ? ", " : lead, quote, test->name, quote);
 }
 
-/* Tells the failure of row `first`, with every later row that shares its cause. */
+static gboolean is_redacted(const TestResult *test)
+{
+    return test->hidden && g_strcmp0(test->message, RESULT_REDACTED) == 0;
+}
+
+/* Failed rows that are told together. */
+typedef struct {
+    double score, max_score;
+} Group;
+
+/* Adds to `group` row `first` and every later one that shares its cause. Returns as many of their
+ * names as fit on a line. */
+static char *gather_group(const GPtrArray *tests, guint first, gboolean *told, Group *group)
+{
+    GString *names = g_string_new(NULL);
+    guint unnamed = 0;
+    for (guint i = first; i < tests->len; i++) {
+        const TestResult *other = tests->pdata[i];
+        if (told[i] || !test_result_same_cause(tests->pdata[first], other))
+            continue;
+        told[i] = TRUE;
+        group->score += other->score;
+        group->max_score += other->max_score;
+        if (i == first || (!unnamed && names->len + strlen(other->name) <= NAMES_WIDTH))
+            add_name(names, "", other);
+        else
+            unnamed++;
+    }
+    if (unnamed > 0)
+        g_string_append_printf(names, " and %u more", unnamed);
+    return g_string_free(names, FALSE);
+}
+
 static void add_failure(Terminal *out, const GPtrArray *tests, guint first, gboolean *told)
 {
     const TestResult *test = tests->pdata[first];
-    g_autoptr(GString) names = g_string_new(NULL);
-    guint count = 0;
-    double score = 0, max_score = 0;
-    for (guint i = first; i < tests->len; i++) {
-        const TestResult *other = tests->pdata[i];
-        if (told[i] || !test_result_same_cause(test, other))
-            continue;
-        told[i] = TRUE;
-        score += other->score;
-        max_score += other->max_score;
-        if (count++ < MOST_NAMES)
-            add_name(names, "", other);
-    }
-    if (count > MOST_NAMES)
-        g_string_append_printf(names, " and %u more", count - MOST_NAMES);
+    Group group = {0};
+    g_autofree char *names = gather_group(tests, first, told, &group);
     terminal_add(out, STYLE_BAD, "  ✗ %s", verdict_names[test->verdict]);
-    terminal_add(out, STYLE_PLAIN, " in %s", names->str);
-    g_autofree char *points = fraction(score, max_score);
-    if (test->verdict != VERDICT_GRADER_ERROR && max_score > 0)
+    terminal_add(out, STYLE_PLAIN, " in %s", names);
+    g_autofree char *points = fraction(group.score, group.max_score);
+    if (test->verdict != VERDICT_GRADER_ERROR && group.max_score > 0)
         terminal_add(out, STYLE_DIM, "  %s", points);
     terminal_add(out, STYLE_PLAIN, "\n");
     result_text_evidence(out, test);
+}
+
+/* Those that are left have no details to show, so they share a line. */
+static void add_hidden_failures(Terminal *out, const GPtrArray *tests, gboolean *told)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    Group group = {0};
+    for (guint i = 0; i < tests->len; i++) {
+        const TestResult *test = tests->pdata[i];
+        if (told[i] || test->verdict == VERDICT_PASSED)
+            continue;
+        g_autofree char *names = gather_group(tests, i, told, &group);
+        g_string_append_printf(line, "%s%s in %s",
+                               line->len ? "; " : "✗ hidden: ", verdict_names[test->verdict],
+                               names);
+    }
+    g_autofree char *points = fraction(group.score, group.max_score);
+    if (line->len > 0)
+        g_string_append_printf(line, "  %s", points);
+    terminal_add_wrapped(out, STYLE_BAD, 2, line->str);
 }
 
 static void add_notes(Terminal *out, const GPtrArray *notes, int indent)
@@ -120,9 +159,12 @@ static void add_tests(Terminal *out, const ExerciseResult *result)
     g_autofree gboolean *told = g_new0(gboolean, tests->len);
     add_passed(out, result, TRUE);
     add_passed(out, result, FALSE);
-    for (guint i = 0; i < tests->len; i++)
-        if (!told[i] && ((const TestResult *)tests->pdata[i])->verdict != VERDICT_PASSED)
+    for (guint i = 0; i < tests->len; i++) {
+        const TestResult *test = tests->pdata[i];
+        if (!told[i] && test->verdict != VERDICT_PASSED && !is_redacted(test))
             add_failure(out, tests, i, told);
+    }
+    add_hidden_failures(out, tests, told);
 }
 
 char *result_text_test(const TestResult *test)

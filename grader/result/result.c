@@ -195,7 +195,7 @@ void exercise_result_redact(ExerciseResult *result)
         if (test->verdict == VERDICT_GRADER_ERROR)
             test->message = g_strdup("The grader failed here. This is not a score: tell your TA.");
         else if (test->verdict != VERDICT_PASSED)
-            test->message = g_strdup("This test is hidden, so its details are not shown.");
+            test->message = g_strdup(RESULT_REDACTED);
     }
 }
 

@@ -70,6 +70,8 @@ Verdict exercise_result_verdict(const ExerciseResult *result);
 double score_round(double score);
 double exercise_result_score(const ExerciseResult *result);
 double exercise_result_max_score(const ExerciseResult *result);
+/* The message that redacting leaves on a failed hidden test. */
+#define RESULT_REDACTED "This test is hidden, so its details are not shown."
 /* Leaves only the name, verdict and score of hidden tests, for a student's eyes. */
 void exercise_result_redact(ExerciseResult *result);
 

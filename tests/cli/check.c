@@ -35,6 +35,7 @@ START_TEST(hidden_tests_keep_their_details)
         assert_lacks(said, "\\b(" SAMPLE_SECRET "|62674)\\b");
     }
     assert_matches(run(CHECK "-e twice --test big --show-hidden").out, "62674");
+    assert_matches(run(CHECK).out, "\n  ✗ hidden: wrong-answer in big  0/2\n  Repeat");
     const char *const closer[] = {"", "--format html", "--debug"};
     for (gsize i = 0; i < G_N_ELEMENTS(closer); i++)
         assert_lacks(run(CHECK "-e twice --test big %s", closer[i]).out, SAMPLE_SECRET);

@@ -1,4 +1,5 @@
 /* What batch leaves for people to read, and export, from a real gradebook. */
+#include "support/guide.h"
 #include "support/sample_class.h"
 
 static const char *listing(const char *folder)
@@ -26,7 +27,7 @@ START_TEST(a_students_copy_holds_nothing_hidden_and_nobody_else)
     for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
         const char *report = read_file(format("out/reports/cene.%s", endings[i]));
         assert_matches(report, "Cene Kos.*3 / 4.*the tests gave 1");
-        assert_matches(report, "This test is hidden");
+        assert_matches(report, "This test is hidden|✗ hidden: wrong-answer in big");
         assert_lacks(report, SAMPLE_SECRET "|62674|private|Tina|\\b(ana|bor|dora)\\b");
         assert_lacks(report, "<script|href=\"[^#]|src=");
         report = read_file(format("out/reports/filip.%s", endings[i]));
@@ -136,8 +137,19 @@ START_TEST(similarity_tools_get_each_piece_of_work_once)
 }
 END_TEST
 
+START_TEST(the_manuals_commands_work)
+{
+    write_sample_class();
+    grade_sample_class();
+    run_guide("docs/reports.md");
+    assert_matches(read_file("pop.html"), "0x9250");
+    assert_matches(read_file("moodle.csv"), "\nana,5\n");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_manuals_commands_work);
     tcase_add_test(tests, a_students_copy_holds_nothing_hidden_and_nobody_else);
     tcase_add_test(tests, hidden_tests_are_shown_to_staff_and_to_students_once_released);
     tcase_add_test(tests, only_what_changed_is_written_again);

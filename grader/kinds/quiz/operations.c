@@ -101,11 +101,13 @@ static gboolean read_operations(const Question *question, const Variant *variant
     g_autofree char *text = setting_value(question, variant, "operations", "");
     g_auto(GStrv) items = g_regex_split_simple("\\s*[,;\n][,;\\s]*", g_strstrip(text), 0, 0);
     g_autoptr(GStrvBuilder) operations = g_strv_builder_new();
+    g_autoptr(GRegex) push_form =
+        g_regex_new("^push[ (] *([^ ()]+) *\\)?$", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) pop_form = g_regex_new("^pop *(\\(\\))?$", G_REGEX_CASELESS, 0, NULL);
     int height = 0;
     for (int i = 0; items[i] && *items[i]; i++) {
-        g_auto(GStrv) push =
-            g_regex_split_simple("^push[ (] *([^ ()]+) *\\)?$", items[i], G_REGEX_CASELESS, 0);
-        gboolean pop = g_regex_match_simple("^pop *(\\(\\))?$", items[i], G_REGEX_CASELESS, 0);
+        g_auto(GStrv) push = g_regex_split(push_form, items[i], 0);
+        gboolean pop = g_regex_match(pop_form, items[i], 0, NULL);
         if (!pop && !push[1])
             return sheet_fail(place, variant, error,
                               "operation %d is \"%s\"; expected \"push VALUE\" or \"pop\"", i + 1,
