@@ -12,6 +12,7 @@ static struct {
     char *out, *shard, *collected_at;
     RosterOptions roster;
     int fetch_seconds, fetch_mebibytes;
+    gboolean regroup;
 } given;
 
 const GOptionEntry class_run_options[] = {
@@ -27,6 +28,8 @@ const GOptionEntry class_run_options[] = {
      "I/N"},
     {"collected-at", 0, 0, G_OPTION_ARG_FILENAME, &given.collected_at,
      "When SOURCE was copied, if it has not changed since", "TIME"},
+    {"regroup", 0, 0, G_OPTION_ARG_NONE, &given.regroup,
+     "Let students change teams, for past assignments too", NULL},
     {"fetch-timeout", 0, 0, G_OPTION_ARG_INT, &given.fetch_seconds,
      "How long fetching one repository may take", "SECONDS"},
     {"fetch-limit", 0, 0, G_OPTION_ARG_INT, &given.fetch_mebibytes, "How much one fetch may bring",
@@ -40,6 +43,7 @@ void class_run_clear(ClassRun *run)
     gradebook_close(run->book);
     course_free(run->course);
     g_free(run->owner);
+    g_clear_error(&run->slip);
 }
 
 static gboolean read_options(Collecting *job, Shard *shard, GError **error)
@@ -68,6 +72,11 @@ static gboolean read_options(Collecting *job, Shard *shard, GError **error)
     return shard_parse(given.shard, shard, error);
 }
 
+static gboolean is_chosen(const ClassRun *run, Shard shard, const char *owner)
+{
+    return shard_holds(shard, owner) && (!run->owner || g_str_equal(run->owner, owner));
+}
+
 /* A team is collected once, through its first member. */
 static gboolean choose_entries(ClassRun *run, const Roster *roster, Shard shard,
                                const char *student, GPtrArray *entries, GError **error)
@@ -93,7 +102,7 @@ static gboolean choose_entries(ClassRun *run, const Roster *roster, Shard shard,
         if (first)
             continue;
         g_hash_table_insert(owners, (gpointer)owner, (gpointer)entry);
-        if (shard_holds(shard, owner) && (!run->owner || g_str_equal(run->owner, owner)))
+        if (is_chosen(run, shard, owner))
             g_ptr_array_add(entries, (gpointer)entry);
     }
     return TRUE;
@@ -111,7 +120,7 @@ static void drop_leavers(Gradebook *book, const Roster *roster, const char *sour
                 names);
 }
 
-static gboolean enrol(const ClassRun *run, const Roster *roster, Shard shard, const char *command,
+static gboolean enrol(ClassRun *run, const Roster *roster, Shard shard, const char *command,
                       const char *source, GError **error)
 {
     gradebook_begin(run->book);
@@ -119,9 +128,10 @@ static gboolean enrol(const ClassRun *run, const Roster *roster, Shard shard, co
         return FALSE;
     gradebook_note_run(run->book, command, source);
     for (guint i = 0; i < roster->entries->len; i++) {
-        const char *owner = students_owner(roster_at(roster, i));
-        if (shard_holds(shard, owner) && (!run->owner || g_str_equal(run->owner, owner)))
-            students_store(run->book, roster_at(roster, i));
+        const RosterEntry *entry = roster_at(roster, i);
+        if (is_chosen(run, shard, students_owner(entry)) &&
+            (given.regroup || students_keep_team(run->book, entry, run->slip ? NULL : &run->slip)))
+            students_store(run->book, entry);
     }
     drop_leavers(run->book, roster, source);
     return gradebook_commit(run->book, error) && adjustments_start(given.out, error);
@@ -142,23 +152,22 @@ static gboolean collect_and_tell(ClassRun *run, const Collecting *job, GError **
     return TRUE;
 }
 
-/* A slip in adjustments.yaml is reported only afterwards: a collection cannot be made up later. */
 static gboolean collect_under_policy(ClassRun *run, Collecting job, GError **error)
 {
     g_autoptr(Policy) policy = g_new0(Policy, 1);
     policy->syllabus = syllabus_load(run->book, error);
     if (!policy->syllabus)
         return FALSE;
-    g_autoptr(GError) slip = NULL;
-    policy->adjustments = adjustments_load(given.out, run->book, policy->syllabus, &slip);
-    if (slip)
+    policy->adjustments =
+        adjustments_load(given.out, run->book, policy->syllabus, run->slip ? NULL : &run->slip);
+    if (!policy->adjustments)
         policy->adjustments = adjustments_new();
     g_autofree char *mirrors = g_build_filename(given.out, "mirrors", NULL);
     job.policy = policy;
     job.mirrors = mirrors;
     if (!collect_and_tell(run, &job, error))
         return FALSE;
-    return !slip || error_set(error, error_code(slip), "%s", slip->message);
+    return !run->slip || error_set(error, error_code(run->slip), "%s", run->slip->message);
 }
 
 gboolean class_run_collect(ClassRun *run, const char *command, const Invocation *invocation,

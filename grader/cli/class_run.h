@@ -15,6 +15,7 @@ typedef struct {
     Gradebook *book;
     char *owner; /* whom --student chose, or NULL */
     guint failures;
+    GError *slip; /* of the TA's, told only after the collection, which cannot be made up later */
 } ClassRun;
 void class_run_clear(ClassRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClassRun, class_run_clear)

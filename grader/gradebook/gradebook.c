@@ -269,6 +269,9 @@ static gboolean create_if_absent(const Gradebook *book, GError **error)
 {
     if (g_file_test(book->path, G_FILE_TEST_EXISTS))
         return TRUE;
+    /* The log of a gradebook that was moved away would be played into this one. */
+    g_autofree char *log = g_strconcat(book->path, "-wal", NULL);
+    g_unlink(log);
     g_autofree char *made = g_strconcat(book->path, ".new", NULL);
     return write_empty(book->folder, GRADEBOOK_FILE ".new", error) &&
            (g_rename(made, book->path) == 0 ||
@@ -287,7 +290,8 @@ Gradebook *gradebook_open_to_write(const char *folder, GError **error)
 {
     g_autoptr(Gradebook) book = gradebook_new(folder, GRADEBOOK_FILE);
     g_autofree char *turns = g_build_filename(folder, ".lock", NULL);
-    if (g_mkdir_with_parents(folder, 0777) == 0)
+    /* It will hold solutions and hidden tests. */
+    if (g_mkdir_with_parents(folder, 0770) == 0)
         book->turns = open(turns, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (book->turns < 0) {
         error_from_errno(error, "cannot write in %s", folder);

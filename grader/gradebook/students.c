@@ -7,6 +7,22 @@ const char *students_owner(const RosterEntry *entry)
     return entry->team ? entry->team : entry->student;
 }
 
+gboolean students_keep_team(Gradebook *book, const RosterEntry *entry, GError **error)
+{
+    g_autoptr(Query) query =
+        gradebook_query(book,
+                        "SELECT owner FROM students s WHERE id = ? AND owner != ? AND "
+                        "EXISTS (SELECT 1 FROM collections c WHERE c.owner = s.owner)",
+                        "tt", entry->student, students_owner(entry));
+    if (!query_next(query))
+        return TRUE;
+    return error_set(
+        error, ERROR_INPUT,
+        "%s would get the work of \"%s\" in place of that of \"%s\", for past assignments too. If "
+        "that is right, add --regroup; if teams were formed anew, use a new --out folder",
+        entry->student, students_owner(entry), query_text(query));
+}
+
 void students_store(Gradebook *book, const RosterEntry *entry)
 {
     gradebook_run(book,

@@ -6,6 +6,8 @@
 
 const char *students_owner(const RosterEntry *entry);
 
+/* An ERROR_INPUT when the entry puts a student in another team than the one with their work. */
+gboolean students_keep_team(Gradebook *book, const RosterEntry *entry, GError **error);
 /* Adds or updates a student. Details that the entry lacks are kept. */
 void students_store(Gradebook *book, const RosterEntry *entry);
 /* Takes whoever is not on `roster` off the class list, keeping their work. Returns their ids,

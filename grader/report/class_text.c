@@ -26,18 +26,20 @@ static gboolean needs_attention(const StudentGrades *student)
 
 static void add_lost_points(Terminal *out, const ClassGrades *grades, const StudentGrades *student)
 {
-    guint count = 0;
+    guint count = 0, not_started = 0;
     for (guint i = 0; i < grades->exercise_count; i++) {
         const ExerciseGrade *grade = &student->exercises[i];
-        if ((grade->verdict == VERDICT_PASSED && !grade->grade.remark) ||
-            count++ >= MOST_NAMED_FAULTS)
-            continue;
-        const char *verdict = grade->not_started ? "not started" : verdict_names[grade->verdict];
-        terminal_add(out, STYLE_PLAIN, "%s%s: %s", count > 1 ? "; " : "  ", grades->exercises[i].id,
-                     grade->grade.remark ? grade->grade.remark : verdict);
+        const char *remark = grade->grade.remark;
+        if (grade->not_started && !remark)
+            not_started++;
+        else if ((remark || grade->verdict != VERDICT_PASSED) && count++ < MOST_NAMED_FAULTS)
+            terminal_add(out, STYLE_PLAIN, "%s%s: %s", count > 1 ? "; " : "  ",
+                         grades->exercises[i].id, remark ? remark : verdict_names[grade->verdict]);
     }
     if (count > MOST_NAMED_FAULTS)
         terminal_add(out, STYLE_DIM, " and %u more", count - MOST_NAMED_FAULTS);
+    if (not_started > 0)
+        terminal_add(out, STYLE_DIM, "%s%u not started", count > 0 ? "; " : "  ", not_started);
 }
 
 static void add_row(Terminal *out, const ClassGrades *grades, const StudentGrades *student,

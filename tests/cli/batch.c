@@ -80,6 +80,17 @@ START_TEST(a_student_who_leaves_and_returns_keeps_their_work)
     ck_assert_str_eq(grades_row("s00"), "0,1,1,graded");
 }
 
+START_TEST(a_starter_beside_work_on_another_branch_is_explained)
+{
+    write_class_course(NULL);
+    must_run("mkdir class && stackgrade start class/ana --student ana --course course && git -C "
+             "class/ana checkout -qb work");
+    hand_in("ana", "one", 5, NULL);
+    must_run("git -C class/ana checkout -q -");
+    assert_matches(batch_with("").out, "one: missing; 1 not started");
+    assert_matches(read_file("out/reports/ana.txt"), "still as it was handed out.*branch.*work");
+}
+
 START_TEST(no_id_leads_out_of_the_reports_folder)
 {
     write_class(1);
@@ -199,7 +210,8 @@ static void check_resumes(gint64 kept)
     Outcome resumed = batch_with("");
     ck_assert_int_eq(resumed.status, 0);
     assert_matches(resumed.err, format("; %d had a result already", (int)kept));
-    must_run("diff -r -x 'gradebook.sqlite*' -x mirrors alone out");
+    must_run("diff -r -x 'gradebook.sqlite*' -x mirrors -x 'grades.csv.*' -x 'index.html.*' -x "
+             "'adjustments.yaml.*' alone out");
 }
 
 #define BATCH_ONCE "stackgrade batch class --course course --out out --collected-at 2020-01-01"
@@ -318,6 +330,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_second_run_grades_and_writes_only_what_changed);
     tcase_add_test(tests, a_failed_fetch_is_never_a_zero);
     tcase_add_test(tests, a_student_who_leaves_and_returns_keeps_their_work);
+    tcase_add_test(tests, a_starter_beside_work_on_another_branch_is_explained);
     tcase_add_test(tests, no_id_leads_out_of_the_reports_folder);
     tcase_add_loop_test(tests, a_wrong_command_line_changes_no_grade, 0, G_N_ELEMENTS(refusals));
     tcase_add_loop_test(tests, shards_merge_to_the_whole, 0, 4);

@@ -227,6 +227,15 @@ START_TEST(a_team_shares_work_a_variant_and_extensions)
     ck_assert_str_eq(lms_cell("bob"), "8");
     adjust("overrides", "student: reds, exercise: one, score: 1");
     ck_assert_str_eq(lms_cell("bob"), "5");
+
+    hand_in("blues", "one", 0, NULL);
+    write_file("roster.csv", "student,team,repo\nana,reds,class/reds\nbob,blues,class/blues\n");
+    Outcome moved = run("stackgrade batch roster.csv --course course --out out");
+    ck_assert_int_eq(moved.status, 2);
+    assert_matches(moved.err, "Collected 2 .*bob would get the work of \"blues\".*--regroup");
+    ck_assert_str_eq(lms_cell("bob"), "5");
+    must_run("stackgrade batch roster.csv --course course --out out --regroup");
+    ck_assert_str_eq(lms_cell("bob"), "0");
 }
 
 START_TEST(a_sheet_with_another_name_needs_a_decision_of_its_own)
@@ -262,7 +271,7 @@ START_TEST(a_roster_that_named_the_wrong_repository_decides_nothing)
 
 START_TEST(hidden_tests_are_shown_after_the_last_extension)
 {
-    const char *hidden = "hidden, so its details are not shown";
+    const char *hidden = "✗ hidden: wrong-answer in q5";
     write_class_course(TERMS);
     hand_in("ana", "one", 4, "2020-03-27 10:00");
     hand_in("bob", "one", 4, "2020-03-27 10:00");
