@@ -60,12 +60,12 @@ static int set_limit(int resource, gint64 most)
     return setrlimit(resource, &limit);
 }
 
-static int set_limits(const SandboxCommand *command)
+/* Never less than was asked for: a tool that meets its limit blames the student's code. */
+static int set_tool_limits(const SandboxCommand *command)
 {
-    if (command->role == SANDBOX_TOOL && (set_limit(RLIMIT_FSIZE, command->most_file_bytes) != 0 ||
-                                          set_limit(RLIMIT_AS, command->most_address_bytes) != 0))
-        return -1;
-    return set_limit(RLIMIT_CORE, 0) | set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS);
+    rlim_t file = command->most_file_bytes, addresses = command->most_address_bytes;
+    return setrlimit(RLIMIT_FSIZE, &(struct rlimit){file, file}) |
+           setrlimit(RLIMIT_AS, &(struct rlimit){addresses, addresses});
 }
 
 static int drop_root(uid_t user)
@@ -117,8 +117,11 @@ static const char *confine_and_run(Launch *launch)
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
         landlock_enter(launch->ruleset, command->role) != 0)
         return "cannot apply Landlock";
-    if (arrange_descriptors(command) != 0 || set_limits(command) != 0)
+    if (arrange_descriptors(command) != 0 || set_limit(RLIMIT_CORE, 0) != 0 ||
+        set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS) != 0)
         return "cannot set descriptors and limits";
+    if (command->role == SANDBOX_TOOL && set_tool_limits(command) != 0)
+        return "`ulimit -f` or `ulimit -v` is too low to run a tool";
     if (drop_root(launch->user) != 0)
         return "cannot change to an unprivileged user";
     /* After the change of user, which clears it. */

@@ -6,13 +6,12 @@
 
 #include "base/disk.h"
 
-/* An entry is its value and then this check, which finds damage; the folder's mode stops forgery.
- */
+/* An entry is its value and then this check, which finds damage, and an entry under another's key.
+ * The folder's mode stops forgery. */
 typedef guint64 Check;
 
-static Check check_of(const char *data, gsize size)
+static Check fold(Check check, const char *data, gsize size)
 {
-    Check check = size;
     for (gsize at = 0; at < size; at += sizeof(Check)) {
         Check word = 0;
         memcpy(&word, data + at, MIN(sizeof word, size - at));
@@ -20,6 +19,11 @@ static Check check_of(const char *data, gsize size)
         check ^= check >> 29;
     }
     return check;
+}
+
+static Check check_of(const char *key, const char *data, gsize size)
+{
+    return fold(fold(size, key, strlen(key)), data, size);
 }
 
 const char *cache_folder(void)
@@ -54,7 +58,7 @@ GBytes *cache_get(const char *key)
     if (!path || !g_file_get_contents(path, &data, &size, NULL) || size < sizeof(Check))
         return NULL;
     size -= sizeof(Check);
-    Check check = check_of(data, size);
+    Check check = check_of(key, data, size);
     if (memcmp(&check, data + size, sizeof check) != 0)
         return NULL;
     return g_bytes_new_take(g_steal_pointer(&data), size);
@@ -67,7 +71,7 @@ void cache_put(const char *key, GBytes *value)
         return;
     gsize size;
     const char *data = g_bytes_get_data(value, &size);
-    Check check = check_of(data, size);
+    Check check = check_of(key, data, size);
     g_autoptr(GString) entry = g_string_new_len(data, (gssize)size);
     g_string_append_len(entry, (const char *)&check, sizeof check);
     g_file_set_contents_full(path, entry->str, (gssize)entry->len,

@@ -1,7 +1,9 @@
+#include <signal.h>
 #include <stdio.h>
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
 
 static void print_usage(FILE *stream)
 {
@@ -43,6 +45,9 @@ int main(int argc, char **argv)
         puts("stackgrade " STACKGRADE_VERSION);
         return 0;
     }
+    interrupt_catch("");
+    /* A write past `ulimit -f` then fails, and is reported, like one to a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
     g_auto(Invocation) invocation = {0};
     const Command *command = find_command(argv[1], &error);

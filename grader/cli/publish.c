@@ -1,30 +1,12 @@
 #include "cli/publish.h"
 
-#include <signal.h>
-
-#include "base/disk.h"
+#include "cli/interrupt.h"
 #include "report/class_text.h"
 #include "report/site.h"
 
-static pid_t main_process;
-
-/* Nothing needs putting away: the gradebook has each result as it comes, workers die with their
- * parent, and a janitor removes the scratch folders. */
-static void stop(int number G_GNUC_UNUSED)
-{
-    static const char message[] = "\nstackgrade: interrupted. What was done is stored; run the "
-                                  "same command again to go on.\n";
-    if (getpid() == main_process)
-        disk_write_descriptor(STDERR_FILENO, message, sizeof message - 1);
-    _exit(ERROR_HOST);
-}
-
 void publish_catch_interrupts(void)
 {
-    main_process = getpid();
-    if (signal(SIGINT, stop) == SIG_IGN)
-        (void)signal(SIGINT, SIG_IGN);
-    (void)signal(SIGTERM, stop);
+    interrupt_catch(" What was done is stored; run the same command again to go on.");
 }
 
 gboolean publish_take_turn(Gradebook *book, Turn turn, GError **error)

@@ -12,7 +12,8 @@
 #include "sandbox/sandbox.h"
 
 enum {
-    MOST_MESSAGE_BYTES = 256 << 10
+    MOST_MESSAGE_BYTES = 256 << 10,
+    LEAST_ROOM_BYTES = 64 << 10
 };
 
 static gboolean make_parents(char *path, gsize known_length, GError **error)
@@ -51,13 +52,13 @@ Scratch *tool_folder_new(const FileSet *files, GError **error)
     return sandbox_share(folder, error) ? g_steal_pointer(&folder) : NULL;
 }
 
-/* A tool also fails when the disk is full, and that must not be taken for the student's error. */
-static gboolean check_disk(const char *folder, GError **error)
+static gboolean check_room(const char *folder, off_t bytes, GError **error)
 {
-    static const char block[64 << 10];
     g_autofree char *path = g_build_filename(folder, ".room", NULL);
     g_auto(Descriptor) probe = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0600);
-    return (probe >= 0 && disk_write_descriptor(probe, block, sizeof block)) ||
+    if (probe >= 0 && unlink(path) == 0)
+        errno = posix_fallocate(probe, 0, bytes);
+    return (probe >= 0 && errno == 0) ||
            error_from_errno(error, "the compiler cannot write to %s", g_get_tmp_dir());
 }
 
@@ -75,8 +76,8 @@ static void name_limit(GString *messages, const SandboxOutcome *outcome)
         g_string_append_printf(messages, "%s crashed on this code\n", opening);
 }
 
-gboolean tool_run(const char *folder, const char *const *argv, GString *messages,
-                  gboolean *succeeded, GError **error)
+static gboolean run_once(const char *folder, const char *const *argv, GString *messages,
+                         gboolean *succeeded, GError **error)
 {
     const Toolchain *toolchain = toolchain_get(error);
     g_auto(Descriptor) input = toolchain ? memfile_constant("", 0, error) : -1;
@@ -104,11 +105,29 @@ gboolean tool_run(const char *folder, const char *const *argv, GString *messages
     if (outcome.exit_status == 127)
         return error_set(error, ERROR_HOST, "%s cannot start in the sandbox: %s", argv[0],
                          said->str);
+    if (outcome.signal == SIGTERM || outcome.signal == SIGINT || outcome.signal == SIGHUP)
+        return error_set(error, ERROR_HOST, "%s was ended from outside", argv[0]);
     name_limit(messages, &outcome);
     g_autofree char *printable = text_printable(said->str, (gssize)said->len);
     g_string_append(messages, printable);
     *succeeded = !outcome.excess && !outcome.signal && outcome.exit_status == 0;
-    return *succeeded || check_disk(folder, error);
+    return TRUE;
+}
+
+/* A full disk must not be taken for the student's error. A tool that meets one removes its output,
+ * so there is some room again; and its words prove nothing, since `#error` can say the same. */
+gboolean tool_run(const char *folder, const char *const *argv, GString *messages,
+                  gboolean *succeeded, GError **error)
+{
+    gsize start = messages->len;
+    if (!run_once(folder, argv, messages, succeeded, error))
+        return FALSE;
+    const char *said = messages->str + start;
+    if (*succeeded || !(strstr(said, g_strerror(ENOSPC)) || strstr(said, g_strerror(EDQUOT))))
+        return *succeeded || check_room(folder, LEAST_ROOM_BYTES, error);
+    g_string_truncate(messages, start);
+    return check_room(folder, TOOL_FILE_MIB << 20, error) &&
+           run_once(folder, argv, messages, succeeded, error);
 }
 
 GBytes *tool_read(const char *folder, const char *name, GError **error)

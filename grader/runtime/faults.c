@@ -69,6 +69,13 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     test_end_here(signal == SIGXFSZ ? ENDING_OUTPUT_FULL : ENDING_SIGNAL);
 }
 
+/* From outside, such a signal is no fault of the program's, and its limits will end it anyway. */
+static void on_request_to_end(int signal, siginfo_t *info, void *context)
+{
+    if (info->si_pid == getpid())
+        on_fault(signal, info, context);
+}
+
 static void request_sample(void)
 {
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = SAMPLE_MICROSECONDS}, NULL);
@@ -157,6 +164,9 @@ void faults_prepare_host(void)
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         handle(faults[i], on_fault);
+    handle(SIGTERM, on_request_to_end);
+    handle(SIGINT, on_request_to_end);
+    handle(SIGHUP, on_request_to_end);
     handle(SIGXCPU, on_warning);
     handle(SIGSYS, on_denied_call);
     __asan_set_error_report_callback(on_bad_access);

@@ -1,4 +1,5 @@
 /* What example tests miss: generated inputs, failing allocations, rules and growth. */
+#include "base/random.h"
 #include "support/c_exercise.h"
 
 /* A growing array stack. Each macro is a place for a bug. */
@@ -65,6 +66,27 @@ START_TEST(shrinks_to_the_smallest_input_which_still_fails)
     set_up("limits: {cpu: 200ms}, stdin: {file: shrunk}");
     write_beside("shrunk", input);
     assert_failure(check_c(source), bugs[_i].verdict, 0, ".");
+}
+
+/* The seed chooses both the bug and the inputs. */
+START_TEST(any_shrunk_input_still_fails)
+{
+    Random random = random_new("shrinking", format("%d", _i), NULL);
+    int depth = (int)random_between(&random, 0, 3), divisor = (int)random_between(&random, 2, 5);
+    const char *fires = format("size >= %d && size %% 2 == %d && value %% %d == %d", depth, _i % 2,
+                               divisor, (int)random_between(&random, 0, divisor - 1));
+    const char *const deeds[][2] = {{"items[size - 1]++", "wrong-answer"},
+                                    {"items[room] = 0", "memory-error"},
+                                    {"abort()", "crash"}};
+    const char *const *deed = deeds[_i % G_N_ELEMENTS(deeds)];
+    const char *source = stack_with("AFTER_PUSH", format("if (%s) %s;", fires, deed[0]));
+    set_up("hidden: true, " GENERATE);
+    write_file("course/reference/secret.txt", format("seed %d\n", _i));
+    const char *input = text_at(assert_failure(check_c(source), deed[1], 0, "."), "input");
+    assert_matches(input, "^([^\n]+\n){1,8}$");
+    set_up("stdin: {file: shrunk}");
+    write_beside("shrunk", input);
+    assert_failure(check_c(source), deed[1], 0, ".");
 }
 
 /* A reference that fails is reported with the input as it was drawn. */
@@ -170,6 +192,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, shrinks_to_the_smallest_input_which_still_fails, 0,
                         G_N_ELEMENTS(bugs));
+    tcase_add_loop_test(tests, any_shrunk_input_still_fails, 0, 12);
     tcase_add_test(tests, hidden_inputs_follow_the_courses_secret);
     tcase_add_test(tests, fails_each_of_the_students_allocations);
     tcase_add_test(tests, bounds_growth_by_counts);

@@ -1,0 +1,221 @@
+/* `check` and `verify` on a host that fails. Each says why and exits with 3, or gives what it gives
+ * on a sound host; and the fault leaves no mark on the next run. */
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "support/c_exercise.h"
+#include "support/sample_course.h"
+
+static const char *const commands[] = {"stackgrade check work --course course -j 2",
+                                       "stackgrade verify --course course -j 2"};
+
+/* An object that is far larger than its assembly: the assembler is the first to lack room, and
+ * makes room again by removing what it wrote. */
+#define TWICE_LARGE "const char table[300000] = {1};\n" TWICE_RIGHT
+
+static void set_up(void)
+{
+    write_sample_course();
+    write_file("course/exercises/twice/starter/twice.c", "int twice(int n) { return -1; }\n");
+    write_file("course/reference/twice/wrong/square/wrong.yaml",
+               "verdict: wrong-answer\nfault: squares the number\n");
+    write_file("course/reference/twice/right/large/twice.c", TWICE_LARGE);
+    write_file("work/twice/twice.c", TWICE_LARGE);
+    write_file("work/order/answers.txt", "top = 4\n");
+    must_run("mkdir tmp");
+}
+
+/* So that `check` does not find its result in the cache. */
+static void edit_work(const char *source)
+{
+    write_file("work/twice/twice.c",
+               format("/* %s */\n%s", (char *)keep(g_uuid_string_random()), source));
+}
+
+static void assert_no_score(Outcome outcome, const char *cause)
+{
+    const char *said = format("%s%s", outcome.out, outcome.err);
+    ck_assert_msg(outcome.status == 3, "exit %d: %s", outcome.status, said);
+    assert_matches(said, cause);
+    assert_lacks(said, "build-error|crash|must get");
+}
+
+/* `limited` is a line of shell, in which $size is how many KiB can be written. */
+static void run_with_ever_more_room(const char *command, const char *limited, const char *cause)
+{
+    const char *sound = must_run("%s", command);
+    int failures = 0;
+    for (int size = 4;; size += size / 2, failures++) {
+        ck_assert_int_lt(size, 1 << 20);
+        edit_work(TWICE_LARGE);
+        Outcome outcome = run("export size=%d TMPDIR=$PWD/tmp; %s", size, limited);
+        if (outcome.status == 0) {
+            ck_assert_str_eq(outcome.out, sound);
+            break;
+        }
+        assert_no_score(outcome, cause);
+        if (failures % 4 == 3)
+            ck_assert_str_eq(must_run("%s", command), sound);
+    }
+    ck_assert_int_gt(failures, 5);
+}
+
+static const char *own_mounts(void)
+{
+    return geteuid() == 0 ? "unshare -m" : "unshare -cm --keep-caps";
+}
+
+START_TEST(a_full_disk_is_no_score)
+{
+    set_up();
+    run_with_ever_more_room(commands[_i],
+                            format("%s sh -c 'mount -t tmpfs -o size=${size}k small tmp && %s; "
+                                   "status=$?; ls tmp; exit $status'",
+                                   own_mounts(), commands[_i]),
+                            "No\\s+space\\s+left");
+}
+
+START_TEST(a_cache_with_no_room_is_done_without)
+{
+    set_up();
+    ck_assert_str_eq(must_run("%s sh -c 'mount -t tmpfs -o size=8k small tmp && "
+                              "STACKGRADE_CACHE=tmp %s'",
+                              own_mounts(), commands[_i]),
+                     must_run("%s", commands[_i]));
+}
+
+START_TEST(a_limit_on_the_size_of_files_is_no_score)
+{
+    set_up();
+    run_with_ever_more_room(commands[_i], format("ulimit -f $((2 * size)); %s", commands[_i]),
+                            "too\\s+large|ulimit");
+}
+
+START_TEST(a_result_that_cannot_be_written_is_an_error)
+{
+    set_up();
+    assert_no_score(run("%s >/dev/full", commands[_i]), "cannot write the result: No space");
+    assert_no_score(run("%s -o /dev/full", commands[_i]), "cannot write /dev/full: No space");
+}
+
+static const char *const damages[] = {
+    "for entry in *; do truncate -s $(($(wc -c <$entry) / 2)) $entry; done",
+    "for entry in *; do size=$(wc -c <$entry); head -c $size /dev/zero >$entry; done",
+    "for entry in *; do printf '~' | dd of=$entry bs=1 seek=3 conv=notrunc status=none; done",
+    "free=spare; for entry in *; do mv $entry $free; free=$entry; done; mv spare $free",
+    "for entry in *; do rm $entry; mkdir $entry; done",
+};
+
+START_TEST(a_damaged_cache_changes_no_result)
+{
+    set_up();
+    g_setenv("STACKGRADE_CACHE", test_path("cache"), TRUE);
+    const char *both = format("%s && %s", commands[0], commands[1]);
+    const char *sound = must_run("%s", both);
+    must_run("cd cache/entries && [ $(ls | wc -l) -gt 5 ] && %s", damages[_i]);
+    ck_assert_str_eq(must_run("%s", both), sound);
+}
+
+START_TEST(one_result_in_anothers_place_is_not_believed)
+{
+    set_up();
+    g_setenv("STACKGRADE_CACHE", test_path("cache"), TRUE);
+    must_run("%s -e order", commands[0]);
+    write_file("work/order/answers.txt", "top = 1\n");
+    ck_assert_int_eq(run("%s -e order", commands[0]).status, 1);
+    must_run("cd cache/entries && set -- $(grep -l verdict *) && [ $# = 2 ] && "
+             "mv $1 spare && mv $2 $1 && mv spare $2");
+    ck_assert_int_eq(run("%s -e order", commands[0]).status, 1);
+}
+
+/* Starts a command in a process group of its own, on work that sleeps or that takes the compiler
+ * long. Once the test or the compiler runs as $busy under $worker, it does `deed`. */
+static Outcome while_busy(const char *command, gboolean compiling, const char *deed)
+{
+    set_up();
+    must_run("%s && echo 'limits: {cpu: 40s}' >>course/exercises/twice/exercise.yaml", command);
+    const char *slow =
+        compiling ? "#define A(x) x x x x x x x x x x\n#if 0 A(A(A(A(A(A(A(A(+0))))))))\n#endif\n"
+                  : "#include <unistd.h>\nint twice(int n) { sleep(n ? 0 : 5); return 2 * n; }\n";
+    edit_work(slow);
+    write_file("work/order/answers.txt",
+               format("top = 4\n# %s", (char *)keep(g_uuid_string_random())));
+    write_file("course/reference/twice/right/large/twice.c", slow);
+    const char *is_busy = compiling ? "[ $(cat /proc/$busy/comm) = cc1 ] && "
+                                      "[ $(ps -o rss= -p $busy) -gt 100000 ]"
+                                    : "grep -q nanosleep /proc/$busy/wchan";
+    return run(
+        "TMPDIR=$PWD/tmp env --default-signal setsid %s & grader=$!\n"
+        "find_busy() {\n"
+        "  workers=$(pgrep -P $grader); all=\n"
+        "  for worker in $workers; do all=\"$all $worker $(pgrep -P $worker)\"; done\n"
+        "  for worker in $workers; do for busy in $(pgrep -P $worker); do\n"
+        "    { %s; } 2>/dev/null && return\n"
+        "  done; done; false\n"
+        "}\n"
+        "tries=0; until find_busy; do [ $((tries += 1)) -lt 2000 ] || exit 9; sleep 0.02; done\n"
+        "%s; wait $grader; status=$?\n"
+        "for try in $(seq 400); do\n"
+        "  ps -o stat= -p \"$(echo $all)\" | grep -qv Z || [ -n \"$(ls tmp)\" ] || exit $status\n"
+        "  sleep 0.05\n"
+        "done; exit 8",
+        command, is_busy, deed);
+}
+
+START_TEST(ctrl_c_says_so_and_leaves_nothing_behind)
+{
+    Outcome outcome = while_busy(commands[_i % 2], _i / 2, "kill -INT -$grader");
+    assert_no_score(outcome, "interrupted");
+    ck_assert_str_eq(outcome.out, "");
+}
+
+START_TEST(a_killed_worker_is_no_score)
+{
+    assert_no_score(while_busy(commands[_i], FALSE, "kill -KILL $worker"), "worker\\s+died");
+}
+
+/* As a batch system, or a daemon that frees memory, would end it. */
+START_TEST(a_compiler_that_is_ended_from_outside_is_no_score)
+{
+    assert_no_score(while_busy(commands[0], TRUE, format("kill -%d $busy", _i ? SIGKILL : SIGTERM)),
+                    "from\\s+outside");
+}
+
+START_TEST(a_test_that_is_asked_to_end_from_outside_is_no_crash)
+{
+    ck_assert_int_eq(while_busy(commands[0], FALSE, "kill -TERM $busy").status, 0);
+}
+
+START_TEST(a_student_cannot_pass_a_fault_off_as_the_hosts)
+{
+    write_c_exercise("tests: [{name: t}]\n", "int main(void) { return 0; }\n");
+    assert_failure(check_c("#error No space left on device\n"), "build-error", 1, ".");
+    assert_failure(check_c("#include <signal.h>\nint main(void) { raise(SIGTERM); }\n"), "crash", 0,
+                   "SIGTERM");
+}
+
+START_TEST(verify_without_a_compiler_blames_no_solution)
+{
+    set_up();
+    assert_no_score(run("STACKGRADE_CC=no-such-gcc %s", commands[1]), "cannot find no-such-gcc");
+}
+
+void add_tests(TCase *tests)
+{
+    int count = G_N_ELEMENTS(commands);
+    if (system(format("%s mount -t tmpfs small /tmp 2>/dev/null", own_mounts())) == 0) {
+        tcase_add_loop_test(tests, a_full_disk_is_no_score, 0, count);
+        tcase_add_loop_test(tests, a_cache_with_no_room_is_done_without, 0, count);
+    }
+    tcase_add_loop_test(tests, a_limit_on_the_size_of_files_is_no_score, 0, count);
+    tcase_add_loop_test(tests, a_result_that_cannot_be_written_is_an_error, 0, count);
+    tcase_add_loop_test(tests, a_damaged_cache_changes_no_result, 0, G_N_ELEMENTS(damages));
+    tcase_add_test(tests, one_result_in_anothers_place_is_not_believed);
+    tcase_add_loop_test(tests, ctrl_c_says_so_and_leaves_nothing_behind, 0, 2 * count);
+    tcase_add_loop_test(tests, a_killed_worker_is_no_score, 0, count);
+    tcase_add_loop_test(tests, a_compiler_that_is_ended_from_outside_is_no_score, 0, 2);
+    tcase_add_test(tests, a_test_that_is_asked_to_end_from_outside_is_no_crash);
+    tcase_add_test(tests, a_student_cannot_pass_a_fault_off_as_the_hosts);
+    tcase_add_test(tests, verify_without_a_compiler_blames_no_solution);
+}
