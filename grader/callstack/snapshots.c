@@ -94,6 +94,12 @@ static void add_at_mark(Builder *builder, const char *text, const Mark *mark, gu
     add_snapshot(builder, text, mark ? mark->file : NULL, mark ? mark->own.line : 0, depth, FALSE);
 }
 
+static char *line_of(const Mark *mark)
+{
+    g_autofree char *source = text_line(mark->file->text, mark->own.line);
+    return text_printable(g_strstrip(source), -1);
+}
+
 /* What a statement did is seen at the event after it. */
 static void add_change(Builder *builder, const Event *before, const Event *event)
 {
@@ -102,8 +108,7 @@ static void add_change(Builder *builder, const Event *before, const Event *event
     const Mark *mark = before->type == EVENT_RETURN ? before->call->site : before->mark;
     if (!mark || mark->type == MARK_ENTRY)
         return;
-    g_autofree char *source = text_line(mark->file->text, mark->own.line);
-    g_autofree char *words = text_printable(g_strstrip(source), -1);
+    g_autofree char *words = line_of(mark);
     add_at_mark(builder, words, mark, event->call->depth - (event->type == EVENT_CALL));
     if (!builder->changed)
         g_ptr_array_set_size(builder->replay->snapshots, (int)builder->replay->snapshots->len - 1);
@@ -214,9 +219,9 @@ static void add_opening(Builder *builder, guint from)
 static void add_focus(Builder *builder, const Event *event)
 {
     const Mark *mark = event->type == EVENT_CALL ? event->call->site : event->mark;
-    add_snapshot(builder, "The stack at this point", mark ? mark->file : NULL,
-                 mark ? mark->own.line : 0, builder->recording->stack->len,
-                 event->type == EVENT_RETURN);
+    g_autofree char *words = mark ? line_of(mark) : g_strdup("The stack at this point");
+    add_snapshot(builder, words, mark ? mark->file : NULL, mark ? mark->own.line : 0,
+                 builder->recording->stack->len, event->type == EVENT_RETURN);
 }
 
 /* Shows events up to `to`. `fault` may be NULL. */
