@@ -17,7 +17,7 @@ static const char harmless[] =
     "getpid gettid getuid geteuid getgid getegid dup dup2 dup3 exit exit_group";
 
 static const char for_tools[] =
-    "execve open openat stat lstat newfstatat statx access faccessat faccessat2 readlink "
+    "execve stat lstat newfstatat statx access faccessat faccessat2 readlink "
     "readlinkat getcwd mmap pwrite64 ftruncate unlink unlinkat umask sysinfo uname arch_prctl "
     "set_tid_address set_robust_list rseq";
 
@@ -58,6 +58,14 @@ static void add_all(Builder *builder, guint32 action, const char *names)
 static void add_tool_rules(Builder *builder)
 {
     add_all(builder, SCMP_ACT_ALLOW, for_tools);
+    /* O_TRUNC empties even a file that is not opened for writing, unseen by Landlock 1 and 2. */
+    static const int openings[][2] = {{O_TRUNC, 0},
+                                      {O_TRUNC | O_ACCMODE, O_TRUNC | O_WRONLY},
+                                      {O_TRUNC | O_ACCMODE, O_TRUNC | O_RDWR}};
+    for (gsize i = 0; i < G_N_ELEMENTS(openings); i++) {
+        ALLOW_IF(builder, open, {1, SCMP_CMP_MASKED_EQ, openings[i][0], openings[i][1]});
+        ALLOW_IF(builder, openat, {2, SCMP_CMP_MASKED_EQ, openings[i][0], openings[i][1]});
+    }
     ALLOW_IF(builder, prlimit64, {0, SCMP_CMP_EQ, 0});
     ALLOW_IF(builder, fcntl, {1, SCMP_CMP_LE, F_GETFL});
 }

@@ -55,7 +55,8 @@ static int grant(int ruleset, const char *path, guint64 rights)
     int file = open(path, O_PATH | O_CLOEXEC);
     struct stat status;
     if (file < 0)
-        return 0; /* what does not exist needs no rule */
+        return errno == ENOENT || errno == EACCES ? 0
+                                                  : -1; /* what cannot be reached needs no rule */
     if (fstat(file, &status) == 0 && !S_ISDIR(status.st_mode))
         rights &= FILE_RIGHTS;
     struct landlock_path_beneath_attr rule = {.allowed_access = rights, .parent_fd = file};

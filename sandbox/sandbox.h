@@ -19,8 +19,8 @@ typedef enum {
 
 typedef struct {
     SandboxRole role;
-    const char *const *argv;        /* argv[0] is the program's absolute path, or its name */
-    int program;                    /* an open executable to run instead, or 0 */
+    const char *const *argv;        /* for a tool, argv[0] is its absolute path */
+    int program;                    /* for a fork server: its open executable */
     const char *const *environment; /* may be NULL */
     const char *const *readable;    /* files and folders that it may read and run */
     const char *folder;             /* its working folder, the only place it may write; or NULL */
@@ -45,9 +45,9 @@ typedef enum {
 
 typedef struct {
     SandboxExcess excess;
-    int signal;      /* that ended it, or 0 */
-    int exit_status; /* otherwise */
-    gint64 peak_resident_bytes;
+    int signal;                 /* that ended it, or 0 */
+    int exit_status;            /* otherwise */
+    gint64 peak_resident_bytes; /* for a tool, no less than this process's own, which it began in */
 } SandboxOutcome;
 
 /* Returns the child's id, or -1. */
@@ -56,7 +56,7 @@ pid_t sandbox_start(const SandboxCommand *command, GError **error);
 gboolean sandbox_watch(pid_t pid, const SandboxLimits *limits, SandboxOutcome *outcome,
                        GError **error);
 
-/* Hands a file or folder to the sandbox's user, where that is not this one. */
+/* Hands a file or folder to the sandbox's user, whatever the umask made of it. */
 gboolean sandbox_share(const char *path, GError **error);
 /* Keeps a folder out of every later sandbox, even where it lies under a readable one. */
 void sandbox_hide(const char *folder);

@@ -6,6 +6,7 @@
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,7 +48,7 @@ static uid_t sandbox_user(void)
 gboolean sandbox_share(const char *path, GError **error)
 {
     uid_t user = sandbox_user();
-    return !user || lchown(path, user, user) == 0 ||
+    return (chmod(path, S_IRWXU) == 0 && (!user || lchown(path, user, user) == 0)) ||
            sandbox_fail(error, "cannot hand the work folder to an unprivileged user", errno);
 }
 
@@ -60,12 +61,19 @@ static int set_limit(int resource, gint64 most)
     return setrlimit(resource, &limit);
 }
 
-/* Never less than was asked for: a tool that meets its limit blames the student's code. */
-static int set_tool_limits(const SandboxCommand *command)
+static int demand_limit(int resource, rlim_t most)
 {
-    rlim_t file = command->most_file_bytes, addresses = command->most_address_bytes;
-    return setrlimit(RLIMIT_FSIZE, &(struct rlimit){file, file}) |
-           setrlimit(RLIMIT_AS, &(struct rlimit){addresses, addresses});
+    return setrlimit(resource, &(struct rlimit){most, most});
+}
+
+/* Never less than is needed: a tool that meets its limit blames the student's code, and a sanitizer
+ * reserves terabytes of addresses. */
+static int demand_limits(const SandboxCommand *command)
+{
+    gboolean is_tool = command->role == SANDBOX_TOOL;
+    rlim_t addresses = is_tool ? (rlim_t)command->most_address_bytes : RLIM_INFINITY;
+    return demand_limit(RLIMIT_AS, addresses) || demand_limit(RLIMIT_DATA, addresses) ||
+           (is_tool && demand_limit(RLIMIT_FSIZE, command->most_file_bytes));
 }
 
 static int drop_root(uid_t user)
@@ -91,7 +99,7 @@ static void reset_signals(void)
 static int arrange_descriptors(const SandboxCommand *command)
 {
     int sources[] = {command->input, command->output, command->output,
-                     command->program ? command->program : command->input};
+                     command->role == SANDBOX_TOOL ? command->input : command->program};
     for (gsize i = 0; i < G_N_ELEMENTS(sources); i++)
         if ((sources[i] = fcntl(sources[i], F_DUPFD, PROGRAM_DESCRIPTOR + 1)) < 0)
             return -1;
@@ -120,8 +128,9 @@ static const char *confine_and_run(Launch *launch)
     if (arrange_descriptors(command) != 0 || set_limit(RLIMIT_CORE, 0) != 0 ||
         set_limit(RLIMIT_NOFILE, MOST_DESCRIPTORS) != 0)
         return "cannot set descriptors and limits";
-    if (command->role == SANDBOX_TOOL && set_tool_limits(command) != 0)
-        return "`ulimit -f` or `ulimit -v` is too low to run a tool";
+    if (demand_limits(command) != 0)
+        return "grading C needs `ulimit -v`, `ulimit -d` and `ulimit -f` to be unlimited";
+    umask(S_IRWXG | S_IRWXO);
     if (drop_root(launch->user) != 0)
         return "cannot change to an unprivileged user";
     /* After the change of user, which clears it. */
@@ -130,7 +139,7 @@ static const char *confine_and_run(Launch *launch)
     reset_signals();
     if (launch->filter.len && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &launch->filter) != 0)
         return "cannot apply the seccomp filter";
-    if (command->program)
+    if (command->role == SANDBOX_FORK_SERVER)
         fexecve(PROGRAM_DESCRIPTOR, argv, environment);
     else
         execve(argv[0], argv, environment);

@@ -22,27 +22,43 @@ typedef struct {
     gint64 cpu_milliseconds, sleep_milliseconds, resident_bytes;
 } Usage;
 
-static void measure(pid_t pid, Usage *usage)
+/* One look at the child. Times are in microseconds. */
+typedef struct {
+    gint64 time, cpu, resident_bytes;
+    gboolean is_asleep;
+} Sight;
+
+static Sight look_at(pid_t pid)
 {
+    Sight sight = {.time = g_get_monotonic_time()};
     clockid_t clock;
     struct timespec used;
-    gint64 before = usage->cpu_milliseconds;
     if (clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &used) == 0)
-        usage->cpu_milliseconds = used.tv_sec * 1000 + used.tv_nsec / 1000000;
+        sight.cpu = used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
     g_autofree char *path = g_strdup_printf("/proc/%d/stat", (int)pid);
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL) || !strrchr(text, ')'))
-        return;
+        return sight;
     enum {
         STATE = 1,
         RESIDENT_PAGES = 22
     };
     g_auto(GStrv) fields = g_strsplit(strrchr(text, ')'), " ", RESIDENT_PAGES + 2);
     if (g_strv_length(fields) <= RESIDENT_PAGES)
-        return;
-    usage->resident_bytes = g_ascii_strtoll(fields[RESIDENT_PAGES], NULL, 10) * getpagesize();
-    if (*fields[STATE] == 'S')
-        usage->sleep_milliseconds += MAX(0, TICK_MILLISECONDS - (usage->cpu_milliseconds - before));
+        return sight;
+    sight.resident_bytes = g_ascii_strtoll(fields[RESIDENT_PAGES], NULL, 10) * getpagesize();
+    sight.is_asleep = *fields[STATE] == 'S';
+    return sight;
+}
+
+/* A child that did not run slept all the while, however late the second look came. One that ran may
+ * also have waited for a CPU, so it is charged a tick at most. */
+static gint64 sleep_between(const Sight *before, const Sight *now)
+{
+    if (!before->is_asleep || !now->is_asleep)
+        return 0;
+    gint64 elapsed = now->time - before->time, ran = now->cpu - before->cpu;
+    return ran ? MAX(0, MIN(elapsed, TICK_MILLISECONDS * 1000) - ran) : elapsed;
 }
 
 static SandboxExcess excess_of(const Usage *usage, const SandboxLimits *limits)
@@ -58,24 +74,28 @@ static SandboxExcess excess_of(const Usage *usage, const SandboxLimits *limits)
 typedef struct {
     pid_t pid;
     SandboxLimits limits; /* raised by the grace, once it has been warned */
-    Usage usage;
+    Sight last;
+    gint64 slept; /* microseconds */
     SandboxExcess excess;
     gint64 ticks_left;
 } Watch;
 
 static void tick(Watch *watch)
 {
-    measure(watch->pid, &watch->usage);
-    SandboxExcess excess = excess_of(&watch->usage, &watch->limits);
+    Sight sight = look_at(watch->pid);
+    watch->slept += sleep_between(&watch->last, &sight);
+    watch->last = sight;
+    Usage usage = {sight.cpu / 1000, watch->slept / 1000, sight.resident_bytes};
+    SandboxExcess excess = excess_of(&usage, &watch->limits);
     if (excess == SANDBOX_WITHIN_LIMITS && --watch->ticks_left > 0)
         return;
     gboolean warn = excess && !watch->excess && watch->limits.warning_signal;
     kill(watch->pid, warn ? watch->limits.warning_signal : SIGKILL);
     if (!watch->excess)
         watch->excess = excess;
-    watch->limits.cpu_milliseconds = watch->usage.cpu_milliseconds + GRACE_MILLISECONDS;
-    watch->limits.sleep_milliseconds = watch->usage.sleep_milliseconds + GRACE_MILLISECONDS;
-    watch->limits.resident_bytes = MAX(watch->limits.resident_bytes, watch->usage.resident_bytes);
+    watch->limits.cpu_milliseconds = usage.cpu_milliseconds + GRACE_MILLISECONDS;
+    watch->limits.sleep_milliseconds = usage.sleep_milliseconds + GRACE_MILLISECONDS;
+    watch->limits.resident_bytes = MAX(watch->limits.resident_bytes, usage.resident_bytes);
     watch->limits.resident_bytes += watch->limits.resident_bytes / 2;
 }
 
@@ -107,12 +127,12 @@ gboolean sandbox_watch(pid_t pid, const SandboxLimits *limits, SandboxOutcome *o
         return sandbox_fail(error, "lost the confined process", errno);
     struct timeval cpu;
     timeradd(&used.ru_utime, &used.ru_stime, &cpu);
-    Usage total = {cpu.tv_sec * 1000 + cpu.tv_usec / 1000, 0, used.ru_maxrss * 1024};
+    Usage total = {.cpu_milliseconds = cpu.tv_sec * 1000 + cpu.tv_usec / 1000};
     *outcome = (SandboxOutcome){
         .excess = watch.excess ? watch.excess : excess_of(&total, limits),
         .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
         .exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-        .peak_resident_bytes = total.resident_bytes,
+        .peak_resident_bytes = used.ru_maxrss * 1024,
     };
     if (outcome->signal == SIGKILL && !outcome->excess)
         return sandbox_fail(error,

@@ -11,7 +11,9 @@
 enum {
     SPEC_MOST_BYTES = 4 << 20,
     SPEC_MOST_DEPTH = 32,
-    SPEC_MOST_NODES = 1000000 /* with aliases written out */
+    /* With aliases written out: */
+    SPEC_MOST_NODES = 1000000,
+    SPEC_MOST_TEXT_BYTES = 16 << 20
 };
 
 typedef enum {

@@ -8,16 +8,25 @@
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define NO_BREAK_FIX "this is a no-break space, as in text from a web page; type a plain one"
+
+/* What a part of the file holds, with its aliases written out. */
+typedef struct {
+    gsize nodes, bytes;
+} Weight;
+
 typedef struct {
     const Spec *node;
-    guint weight; /* the nodes that it stands for */
+    Weight weight;
 } Anchor;
 
 typedef struct {
     yaml_parser_t *yaml;
     SpecDocument *document;
     GHashTable *anchors;
-    guint weight;
+    GHashTable *unused; /* the plain texts with an anchor that no alias has named yet */
+    Weight weight;
     const char *cursor; /* marks count characters, and only move forward */
     gsize cursor_index;
 } Parser;
@@ -45,8 +54,8 @@ static const char *likely_fix(const char *text, const Spec *place, const char *p
                "tab";
     if (g_regex_match_simple("^(<{7}|={7}|>{7})", line, 0, 0))
         return "this line is left from a merge conflict";
-    if (g_regex_match_simple("^ *\xC2\xA0", line, 0, 0))
-        return "this line is indented with a no-break space: use plain spaces";
+    if (g_str_has_prefix(line, "```"))
+        return "this line is a Markdown fence, not YAML: remove it, and its twin";
     if (g_regex_match_simple("[ ,{[]#\\S", text, 0, 0) && strstr(problem, "expected ','"))
         return "a bracket is not closed; if a value in it starts with #, quote that value";
     if (strstr(problem, "escape"))
@@ -58,6 +67,31 @@ static const char *likely_fix(const char *text, const Spec *place, const char *p
     return "quote a text that holds any of : # & * ! % @ [ ] { } ,";
 }
 
+static Spec place_at(const Parser *parser, const char *text, gsize offset)
+{
+    Spec place = place_of(parser, (yaml_mark_t){0});
+    for (gsize at = 0; at < offset && text[at]; at++) {
+        gboolean ends_line = text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+        place.line += ends_line;
+        place.column = ends_line ? 1 : place.column + ((text[at] & 0xC0) != 0x80);
+    }
+    return place;
+}
+
+/* One that stands for YAML's own space is noticed only on a later line, and as something else. */
+static void blame_no_break_space(const Parser *parser, const char *text, int noticed_line)
+{
+    g_autoptr(GRegex) layout =
+        g_regex_new("^[ -]*+(\\w++:)?\\K" NO_BREAK_SPACE, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int offset;
+    if (!g_regex_match(layout, text, 0, &match) || !g_match_info_fetch_pos(match, 0, &offset, NULL))
+        return;
+    Spec place = place_at(parser, text, offset);
+    if (place.line <= noticed_line)
+        spec_fail(&place, NO_BREAK_FIX);
+}
+
 static gboolean next_event(Parser *parser, yaml_event_t *event)
 {
     if (yaml_parser_parse(parser->yaml, event))
@@ -66,12 +100,9 @@ static gboolean next_event(Parser *parser, yaml_event_t *event)
     const char *problem = yaml->problem ? yaml->problem : "out of memory";
     const char *text = text_skip_bom(parser->document->text);
     Spec place = place_of(parser, yaml->problem_mark);
+    blame_no_break_space(parser, text, place.line);
     if (yaml->error == YAML_READER_ERROR) {
-        place = place_of(parser, (yaml_mark_t){0});
-        for (gsize at = 0; at < yaml->problem_offset && text[at]; at++) {
-            place.line += text[at] == '\n';
-            place.column = text[at] == '\n' ? 1 : place.column + ((text[at] & 0xC0) != 0x80);
-        }
+        place = place_at(parser, text, yaml->problem_offset);
         spec_fail(&place, "%s; delete it, or write it as an escape inside double quotes", problem);
     } else if (yaml->context && (strstr(yaml->context, "flow") || strstr(problem, "end of") ||
                                  strstr(problem, "expected ':'"))) {
@@ -92,26 +123,52 @@ static void node_free(gpointer data)
     g_free(node);
 }
 
+static void fail_anchor(const Spec *node)
+{
+    spec_fail(node, "YAML reads & as an anchor and drops it; quote the whole value");
+}
+
+/* `written` is the text as it stands in the file, and `after` what follows it there. */
+static void check_plain_text(const Spec *node, const char *written, const char *after)
+{
+    g_autofree char *source = g_strndup(written, after - written);
+    if (strpbrk(source, "\r\n") && g_regex_match_simple("[\r\n] *+- ", source, 0, 0))
+        spec_fail(node, "YAML joins the \"- \" line below to this text; indent it like the other "
+                        "items, or quote the text");
+    if (strstr(source, NO_BREAK_SPACE) &&
+        g_regex_match_simple("^(-|\\w++:)?" NO_BREAK_SPACE, source, 0, 0)) {
+        Spec place = *node;
+        place.column += (int)g_utf8_pointer_to_offset(source, strstr(source, NO_BREAK_SPACE));
+        spec_fail(&place, NO_BREAK_FIX);
+    }
+    if (!g_ascii_isgraph(*source) && g_regex_match_simple("^[“„‘][^“”‘’]*+[”“’]$", source, 0, 0))
+        spec_fail(node, "YAML keeps typographic quotes as part of the text; type plain ones");
+}
+
 static void read_text(Parser *parser, const yaml_event_t *event, Spec *node)
 {
     node->type = SPEC_TEXT;
     node->text = g_strdup((const char *)event->data.scalar.value);
     node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    const char *anchor = (const char *)event->data.scalar.anchor;
-    const char *after = text_at(parser, event->end_mark);
-    after += strspn(after, " \t");
-    if (strlen(node->text) != event->data.scalar.length) {
+    parser->weight.bytes += event->data.scalar.length;
+    const char *written = text_at(parser, event->start_mark);
+    const char *end = text_at(parser, event->end_mark);
+    const char *next = end + strspn(end, " \t");
+    if (strlen(node->text) != event->data.scalar.length)
         spec_fail(node, "a text cannot hold a NUL character");
-    } else if (anchor && (g_ascii_isdigit(*anchor) || (node->plain && !*node->text))) {
-        spec_fail(node, "YAML reads & as an anchor and drops it; quote it: \"&%s\"", anchor);
-    } else if (event->data.scalar.tag) {
-        spec_fail(node, "YAML reads ! as a tag and drops it; quote this text");
-    } else if (node->plain && after[0] == '#' && g_ascii_isgraph(after[1])) {
+    if (!node->plain)
+        return;
+    if (event->data.scalar.anchor && !*node->text)
+        fail_anchor(node);
+    if (event->data.scalar.anchor)
+        g_hash_table_add(parser->unused, node);
+    if (next[0] == '#' && g_ascii_isgraph(next[1])) {
         Spec place = place_of(parser, event->end_mark);
-        place.column += (int)(after - parser->cursor);
+        place.column += (int)(next - end);
         spec_fail(&place, "YAML reads # as a comment and drops the rest; quote the whole value, "
                           "or put a space after # if it is a comment");
     }
+    check_plain_text(node, written, end);
 }
 
 static void add_key(Spec *map, GHashTable *seen, const Spec *key)
@@ -125,6 +182,21 @@ static void add_key(Spec *map, GHashTable *seen, const Spec *key)
     else
         g_hash_table_insert(seen, key->text, (gpointer)key);
     g_ptr_array_add(map->keys, (gpointer)key);
+}
+
+/* In {hint: Pop, then push}, "then push" is a key of its own. */
+static void check_braced_values(const Spec *map)
+{
+    for (guint i = 0; i < map->items->len && !map->document->error; i++) {
+        const Spec *value = spec_value(map, i);
+        if (!value->plain || *value->text)
+            continue;
+        g_autofree char *key = text_quote(spec_key(map, i)->text, -1, 60);
+        spec_fail(spec_key(map, i),
+                  "the key %s has no value; inside { }, quote a text that holds a comma, put a "
+                  "space after a colon, and write a number with a point for a fraction",
+                  key);
+    }
 }
 
 static void read_children(Parser *parser, Spec *node, SpecType type, int depth)
@@ -154,38 +226,59 @@ static const Spec *follow_alias(Parser *parser, const Spec *place, const yaml_ch
         spec_fail(place, "YAML reads * as an alias, and no whole &%s comes before; quote it", name);
         return NULL;
     }
-    parser->weight += anchor->weight;
+    g_hash_table_remove(parser->unused, anchor->node);
+    parser->weight.nodes += anchor->weight.nodes;
+    parser->weight.bytes += anchor->weight.bytes;
     return anchor->node;
+}
+
+static void read_value(Parser *parser, const yaml_event_t *event, Spec *node, int depth)
+{
+    Weight before = parser->weight;
+    parser->weight.nodes++;
+    const yaml_char_t *name, *tag;
+    if (event->type == YAML_SCALAR_EVENT) {
+        name = event->data.scalar.anchor;
+        tag = event->data.scalar.tag;
+        read_text(parser, event, node);
+    } else if (event->type == YAML_SEQUENCE_START_EVENT) {
+        name = event->data.sequence_start.anchor;
+        tag = event->data.sequence_start.tag;
+        read_children(parser, node, SPEC_LIST, depth);
+    } else {
+        name = event->data.mapping_start.anchor;
+        tag = event->data.mapping_start.tag;
+        read_children(parser, node, SPEC_MAP, depth);
+        if (event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE)
+            check_braced_values(node);
+    }
+    if (tag)
+        spec_fail(node, "YAML reads ! as a tag and drops it; quote this text");
+    if (name) {
+        Anchor anchor = {
+            node, {parser->weight.nodes - before.nodes, parser->weight.bytes - before.bytes}};
+        g_hash_table_insert(parser->anchors, g_strdup((const char *)name),
+                            g_memdup2(&anchor, sizeof anchor));
+    }
 }
 
 static const Spec *parse_node(Parser *parser, const yaml_event_t *event, int depth)
 {
     Spec place = place_of(parser, event->start_mark);
-    Spec *node = g_memdup2(&place, sizeof place);
-    g_ptr_array_add(parser->document->nodes, node);
-    guint weight_before = parser->weight++;
-    const yaml_char_t *name = NULL;
+    const Spec *node = NULL;
     if (depth > SPEC_MOST_DEPTH) {
-        spec_fail(node, "this is nested more than %d levels deep", SPEC_MOST_DEPTH);
-    } else if (parser->weight > SPEC_MOST_NODES) {
-        spec_fail(node, "the file has more than %d values, counting aliases", SPEC_MOST_NODES);
+        spec_fail(&place, "this is nested more than %d levels deep", SPEC_MOST_DEPTH);
     } else if (event->type == YAML_ALIAS_EVENT) {
-        return follow_alias(parser, node, event->data.alias.anchor);
-    } else if (event->type == YAML_SCALAR_EVENT) {
-        name = event->data.scalar.anchor;
-        read_text(parser, event, node);
-    } else if (event->type == YAML_SEQUENCE_START_EVENT) {
-        name = event->data.sequence_start.anchor;
-        read_children(parser, node, SPEC_LIST, depth);
+        node = follow_alias(parser, &place, event->data.alias.anchor);
     } else {
-        name = event->data.mapping_start.anchor;
-        read_children(parser, node, SPEC_MAP, depth);
+        Spec *value = g_memdup2(&place, sizeof place);
+        g_ptr_array_add(parser->document->nodes, value);
+        read_value(parser, event, value, depth);
+        node = value;
     }
-    if (name) {
-        Anchor anchor = {node, parser->weight - weight_before};
-        g_hash_table_insert(parser->anchors, g_strdup((const char *)name),
-                            g_memdup2(&anchor, sizeof anchor));
-    }
+    if (parser->weight.nodes > SPEC_MOST_NODES || parser->weight.bytes > SPEC_MOST_TEXT_BYTES)
+        spec_fail(&place, "the file has more than %d values or %d MiB of text, counting aliases",
+                  SPEC_MOST_NODES, SPEC_MOST_TEXT_BYTES >> 20);
     return parser->document->error ? NULL : node;
 }
 
@@ -203,6 +296,9 @@ static void parse_stream(Parser *parser)
                  event.type != YAML_DOCUMENT_END_EVENT)
             document->root = parse_node(parser, &event, 1);
     }
+    for (guint i = 0; i < document->nodes->len; i++)
+        if (g_hash_table_contains(parser->unused, document->nodes->pdata[i]))
+            fail_anchor(document->nodes->pdata[i]);
     Spec start = place_of(parser, (yaml_mark_t){0});
     if (!document->root || document->root->type != SPEC_MAP)
         spec_fail(document->root ? document->root : &start,
@@ -222,8 +318,8 @@ SpecDocument *spec_parse(const File *file, GError **error)
     yaml_parser_initialize(&yaml);
     yaml_parser_set_input_string(&yaml, (const unsigned char *)text, strlen(text));
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    parse_stream(
-        &(Parser){.yaml = &yaml, .document = document, .anchors = anchors, .cursor = text});
+    g_autoptr(GHashTable) unused = g_hash_table_new(NULL, NULL);
+    parse_stream(&(Parser){&yaml, document, anchors, unused, .cursor = text});
     return spec_check(document, error) ? g_steal_pointer(&document) : NULL;
 }
 

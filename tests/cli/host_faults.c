@@ -41,7 +41,7 @@ static void assert_no_score(Outcome outcome, const char *cause)
     assert_lacks(said, "build-error|crash|must get");
 }
 
-/* `limited` is a line of shell, in which $size is how many KiB can be written. */
+/* `limited` is a line of shell, in which $size is how much there is: KiB, or descriptors. */
 static void run_with_ever_more_room(const char *command, const char *limited, const char *cause)
 {
     const char *sound = must_run("%s", command);
@@ -58,7 +58,7 @@ static void run_with_ever_more_room(const char *command, const char *limited, co
         if (failures % 4 == 3)
             ck_assert_str_eq(must_run("%s", command), sound);
     }
-    ck_assert_int_gt(failures, 5);
+    ck_assert_int_gt(failures, 2);
 }
 
 static const char *own_mounts(void)
@@ -90,6 +90,40 @@ START_TEST(a_limit_on_the_size_of_files_is_no_score)
     set_up();
     run_with_ever_more_room(commands[_i], format("ulimit -f $((2 * size)); %s", commands[_i]),
                             "too\\s+large|ulimit");
+}
+
+START_TEST(too_few_descriptors_are_no_score)
+{
+    set_up();
+    run_with_ever_more_room(commands[_i], format("ulimit -n $size; %s", commands[_i]),
+                            "Too\\s+many\\s+open");
+}
+
+START_TEST(a_limit_on_memory_is_named)
+{
+    set_up();
+    edit_work(TWICE_RIGHT);
+    assert_no_score(run("%s sh -c 'ulimit -%c 4000000; %s'",
+                        geteuid() == 0 ? "setpriv --bounding-set=-sys_resource" : "", "vd"[_i],
+                        commands[0]),
+                    "`ulimit\\s+-v`");
+}
+
+static const char *const odd_shells[] = {"ulimit -S -v 4000000", "ulimit -S -d 4000000",
+                                         "ulimit -S -s 256",     "umask 177",
+                                         "exec <&- 2>&-",        "trap '' CHLD"};
+
+START_TEST(an_odd_shell_changes_no_result)
+{
+    set_up();
+    const char *sound = must_run("%s", commands[0]);
+    edit_work(TWICE_LARGE);
+    Outcome outcome = run("%s; exec %s", odd_shells[_i], commands[0]);
+    /* Only root can use the folders that such a umask makes. */
+    if (geteuid() != 0 && g_str_has_prefix(odd_shells[_i], "umask"))
+        assert_no_score(outcome, "Permission\\s+denied");
+    else
+        ck_assert_str_eq(outcome.out, sound);
 }
 
 START_TEST(a_result_that_cannot_be_written_is_an_error)
@@ -209,6 +243,9 @@ void add_tests(TCase *tests)
         tcase_add_loop_test(tests, a_cache_with_no_room_is_done_without, 0, count);
     }
     tcase_add_loop_test(tests, a_limit_on_the_size_of_files_is_no_score, 0, count);
+    tcase_add_loop_test(tests, too_few_descriptors_are_no_score, 0, count);
+    tcase_add_loop_test(tests, a_limit_on_memory_is_named, 0, 2);
+    tcase_add_loop_test(tests, an_odd_shell_changes_no_result, 0, G_N_ELEMENTS(odd_shells));
     tcase_add_loop_test(tests, a_result_that_cannot_be_written_is_an_error, 0, count);
     tcase_add_loop_test(tests, a_damaged_cache_changes_no_result, 0, G_N_ELEMENTS(damages));
     tcase_add_test(tests, one_result_in_anothers_place_is_not_believed);

@@ -1,11 +1,17 @@
 /* The confinement of a tool, tried with a probe program on files and a listener made here. */
+#include <poll.h>
 #include <signal.h>
+#include <sys/time.h>
 
 #include "base/text.h"
 #include "native/memfile.h"
 #include "sandbox/sandbox.h"
 #include "support/listener.h"
 #include "support/support.h"
+
+enum {
+    RESIDENT_BYTES = 200 << 20
+};
 
 static const char *const levels[] = {"0", "1", "2", "3", "4", "5", "6", "99"};
 
@@ -27,7 +33,7 @@ static SandboxOutcome probe(const char *task, const char *argument)
     SandboxOutcome outcome = {0};
     pid_t pid = sandbox_start(&command, &error);
     if (pid > 0)
-        sandbox_watch(pid, &(SandboxLimits){300, 100, 200 << 20}, &outcome, &error);
+        sandbox_watch(pid, &(SandboxLimits){300, 100, RESIDENT_BYTES}, &outcome, &error);
     assert_no_error(error);
     said = ((GString *)keep(memfile_read(output, 100)))->str;
     return outcome;
@@ -70,6 +76,8 @@ START_TEST(a_tool_is_confined_at_each_landlock_level)
             ck_assert_msg(!can(*task, file), "a tool can %s", *task);
     }
     ck_assert_str_eq(read_file(file), "kept");
+    must_run("echo kept >tools/header && chmod a+w tools/header");
+    ck_assert(!can("empty", test_path("tools/header")));
     /* Unconfined, the same probe does succeed. */
     ck_assert_str_eq(must_run("tools/probe connect %d && tools/probe chmod %s", port, file),
                      "done\ndone\n");
@@ -94,10 +102,33 @@ START_TEST(each_limit_stops_a_tool)
 {
     set_up();
     ck_assert_int_eq(probe("spin", "").excess, SANDBOX_OUT_OF_CPU);
-    ck_assert_int_eq(probe("sleep", "").excess, SANDBOX_SLEPT);
+    ck_assert_int_eq(probe("sleep", "20").excess, SANDBOX_SLEPT);
     ck_assert_int_eq(probe("fill", "").signal, SIGXFSZ);
     ck_assert(!can("reserve", ""));
     ck_assert_int_ne(probe("touch", "").excess, SANDBOX_WITHIN_LIMITS);
+}
+
+static void lose_the_cpu(int number G_GNUC_UNUSED)
+{
+    poll(NULL, 0, 300);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 5000}, NULL);
+}
+
+START_TEST(sleep_counts_in_full_while_the_grader_waits_for_a_cpu)
+{
+    set_up();
+    (void)signal(SIGALRM, lose_the_cpu);
+    (void)raise(SIGALRM);
+    SandboxExcess excess = probe("sleep", "2").excess;
+    (void)signal(SIGALRM, SIG_IGN);
+    ck_assert_int_eq(excess, SANDBOX_SLEPT);
+}
+
+START_TEST(a_tool_is_not_charged_for_the_graders_memory)
+{
+    set_up();
+    keep(memset(g_malloc(RESIDENT_BYTES), 1, RESIDENT_BYTES));
+    ck_assert_int_eq(probe("create", "output").excess, SANDBOX_WITHIN_LIMITS);
 }
 
 START_TEST(a_sandbox_that_cannot_start_is_an_error)
@@ -119,5 +150,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_tool_is_confined_at_each_landlock_level, 0, G_N_ELEMENTS(levels));
     tcase_add_test(tests, a_hidden_folder_stays_hidden_under_a_readable_one);
     tcase_add_test(tests, each_limit_stops_a_tool);
+    tcase_add_test(tests, sleep_counts_in_full_while_the_grader_waits_for_a_cpu);
+    tcase_add_test(tests, a_tool_is_not_charged_for_the_graders_memory);
     tcase_add_test(tests, a_sandbox_that_cannot_start_is_an_error);
 }

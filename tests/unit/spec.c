@@ -13,8 +13,19 @@ static const struct {
     {"a: 1\ncode: mov #0123h, r4\n", "^x.yaml:2:11: .*quote.*\n.*mov #0123h.*\n +\\| {11}\\^$"},
     {"t: żółć\r\nb: 1\r\ncode: mov #1\r\n", "^x.yaml:3:11: .*quote"},
     {"set: {R12: #0123h}\nb: 1\n", "^x.yaml:1:.*quote"},
-    {"ask: &0x09FE\n", "^x.yaml:1:6: .*quote it: \"&0x09FE\""},
-    {"ask: &WDTCTL\n", "quote it: \"&WDTCTL\""},
+    {"ask: &0x09FE\n", "^x.yaml:1:6: .*anchor.*quote"},
+    {"a: 1\nask: &total + 2\n", "^x.yaml:2:6: .*anchor.*quote"},
+    {"a: ![1]\nb: !x [1]\n", "quote"},
+    {"a: !x {b: 1}\n", "tag.*quote"},
+    {"options:\n  - heap\n    - stack\n", "^x.yaml:2:5: .*indent it like the other items"},
+    {"t: {hint: Pop, then push}\n", "^x.yaml:1:16: .*\"then push\".*comma"},
+    {"t: {points:2}\n", "space after a colon"},
+    {"answer: “a b”\n", "^x.yaml:1:9: .*typographic quotes"},
+    {"```yaml\na: 1\n```\n", "^x.yaml:1:1: .*Markdown fence"},
+    {"a:\u00A0x\nb: 1\n", "^x.yaml:1:3: .*no-break space"},
+    {"a: 1\rb:\u00A0x\r", "^x.yaml:2:3: .*no-break space"},
+    {"a:\n  -\u00A0x\n", "^x.yaml:2:4: .*no-break space"},
+    {"a:\n\u00A0\u00A0b: 1\n", "^x.yaml:2:1: .*no-break space"},
     {"set: {&0x0200: 5}\n", "quote"},
     {"a: *p\n", "alias.*quote"},
     {"a: !x y\n", "tag.*quote"},
@@ -52,7 +63,8 @@ START_TEST(reads_values_as_people_write_them)
     g_autoptr(SpecDocument) document =
         parse("\xEF\xBB\xBFhex: 0200h # a comment\r\nzero: 010\r\nsize: 1.5 MiB\r\ntime: 250ms\r\n"
               "flag: Yes\r\nrange: -2..0x10\r\nshared: &s {a: 1}\r\nagain: *s\r\none: x.c\r\n"
-              "block: |\r\n  push #1\r\n  pop\r\n",
+              "block: |\r\n  push #1\r\n  pop\r\nfirst: &n 7\r\nsecond: *n\r\n"
+              "prose: “Push” adds - as\u00A0you\r\n  know - to the “top”\r\n",
               NULL);
     const Spec *root = document->root;
     gint64 low = 0, high = 0;
@@ -66,6 +78,9 @@ START_TEST(reads_values_as_people_write_them)
     ck_assert_int_eq(spec_integer(spec_get(spec_get(root, "again"), "a"), 0, 9, 0), 1);
     ck_assert_int_eq(spec_length(spec_get(root, "one")), 1);
     ck_assert_str_eq(spec_text(spec_get(root, "block"), ""), "push #1\npop\n");
+    ck_assert_int_eq(spec_integer(spec_get(root, "second"), 0, 9, 0), 7);
+    ck_assert_str_eq(spec_text(spec_get(root, "prose"), ""),
+                     "“Push” adds - as\u00A0you know - to the “top”");
     ck_assert(spec_check(document, NULL));
 }
 

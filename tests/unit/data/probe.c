@@ -71,7 +71,7 @@ static long attempt(const char *task, const char *argument)
     TASK("reserve", malloc(1 << 30) ? 0 : -1);
     TASK("touch", !memset(malloc(300 << 20), 1, 300 << 20));
     TASK("fill", write(1, block, sizeof block) + write(1, block, sizeof block));
-    TASK("sleep", syscall(SYS_futex, &word, FUTEX_WAIT, 0, &(struct timespec){20}));
+    TASK("sleep", syscall(SYS_futex, &word, FUTEX_WAIT, 0, &(struct timespec){atoi(argument)}));
     while (strcmp(task, "spin") == 0 && clock() < 20 * CLOCKS_PER_SEC)
         continue;
     return 0;
