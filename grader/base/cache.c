@@ -1,7 +1,6 @@
 #include "base/cache.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include "base/disk.h"
@@ -38,7 +37,7 @@ const char *cache_folder(void)
 }
 
 /* NULL where the folder cannot be made or belongs to somebody else. */
-static char *entry_path(const char *key, const char *suffix)
+static char *entry_path(const char *name)
 {
     static int usable = -1;
     if (usable < 0) {
@@ -47,26 +46,27 @@ static char *entry_path(const char *key, const char *suffix)
                  stat(cache_folder(), &status) == 0 && status.st_uid == geteuid() &&
                  ((status.st_mode & 077) == 0 || chmod(cache_folder(), 0700) == 0);
     }
-    return usable ? g_strconcat(cache_folder(), "/", key, suffix, NULL) : NULL;
+    return usable ? g_build_filename(cache_folder(), name, NULL) : NULL;
 }
 
 GBytes *cache_get(const char *key)
 {
-    g_autofree char *path = entry_path(key, "");
-    g_autofree char *data = NULL;
-    gsize size;
-    if (!path || !g_file_get_contents(path, &data, &size, NULL) || size < sizeof(Check))
+    g_autofree char *path = entry_path(key);
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, TRUE, NULL) : NULL;
+    if (!file || g_mapped_file_get_length(file) < sizeof(Check))
         return NULL;
-    size -= sizeof(Check);
+    const char *data = g_mapped_file_get_contents(file);
+    gsize size = g_mapped_file_get_length(file) - sizeof(Check);
     Check check = check_of(key, data, size);
     if (memcmp(&check, data + size, sizeof check) != 0)
         return NULL;
-    return g_bytes_new_take(g_steal_pointer(&data), size);
+    g_autoptr(GBytes) entry = g_mapped_file_get_bytes(file);
+    return g_bytes_new_from_bytes(entry, 0, size);
 }
 
 void cache_put(const char *key, GBytes *value)
 {
-    g_autofree char *path = entry_path(key, "");
+    g_autofree char *path = entry_path(key);
     if (!path)
         return;
     gsize size;
@@ -94,13 +94,14 @@ void cache_put_json(const char *key, const json_t *value)
     cache_put(key, entry);
 }
 
+/* Each key has a byte of one empty file, so there is nothing to clean up. */
 int cache_lock(const char *key)
 {
-    g_autofree char *path = entry_path(key, ".lock");
+    g_autofree char *path = entry_path("locks");
     int lock = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
-    if (lock >= 0) {
-        flock(lock, LOCK_EX);
-        unlink(path); /* a late comer finds the entry itself */
-    }
+    struct flock byte = {
+        .l_type = F_WRLCK, .l_start = (off_t)(check_of(key, "", 0) >> 2), .l_len = 1};
+    if (lock >= 0)
+        TEMP_FAILURE_RETRY(fcntl(lock, F_OFD_SETLKW, &byte));
     return lock;
 }

@@ -48,11 +48,18 @@ static gboolean deliver(Pool *pool, guint job, json_t *reply, GError **error)
     return pool->done(job, outcome, failure, pool->data, error);
 }
 
-static G_NORETURN void serve(const Pool *pool, int socket, pid_t parent)
+pid_t pool_fork(void)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
+    (void)fflush(NULL);
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
         _exit(ERROR_HOST);
+    return pid;
+}
+
+static G_NORETURN void serve(const Pool *pool, int socket)
+{
     for (guint i = 0; i < pool->worker_count; i++)
         if (pool->workers[i].pid)
             close(pool->workers[i].socket);
@@ -72,12 +79,10 @@ static gboolean start_worker(const Pool *pool, Worker *worker, GError **error)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_from_errno(error, "cannot start a worker");
-    (void)fflush(NULL);
-    pid_t parent = getpid();
-    pid_t pid = fork();
+    pid_t pid = pool_fork();
     if (pid == 0) {
         close(ends[0]);
-        serve(pool, ends[1], parent);
+        serve(pool, ends[1]);
     }
     g_auto(Descriptor) theirs G_GNUC_UNUSED = ends[1];
     if (pid < 0) {

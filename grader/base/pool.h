@@ -1,6 +1,8 @@
 /* Runs numbered jobs in forked workers, so that a job that crashes takes no other with it. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/error.h"
 #include "base/json.h"
 
@@ -12,6 +14,9 @@ typedef json_t *(*PoolWork)(guint index, gpointer data, GError **error);
  * worker that died is an ERROR_HOST. Both are borrowed. FALSE, with an error, stops the pool. */
 typedef gboolean (*PoolDone)(guint index, json_t *outcome, const GError *failure, gpointer data,
                              GError **error);
+
+/* As fork, but the child does not outlive this process. */
+pid_t pool_fork(void);
 
 /* With 0 `workers` the jobs run in this process. Workers do not outlive it. */
 gboolean pool_run(guint count, guint workers, PoolWork work, PoolDone done, gpointer data,

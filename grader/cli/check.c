@@ -8,6 +8,7 @@
 #include "cli/debugger.h"
 #include "engine/check_advice.h"
 #include "engine/check_test.h"
+#include "engine/head_start.h"
 #include "report/github.h"
 #include "report/result_formats.h"
 #include "report/viewer.h"
@@ -69,7 +70,6 @@ static gboolean add_job_summary(const SubmissionResult *result, GError **error)
 static gboolean write_result(const Check *check, SubmissionResult *result, GError **error)
 {
     const char *format = check->invocation.format;
-    check_advise(&check->request, result);
     g_auto(Terminal) out = invocation_terminal(&check->invocation);
     if (watch && out.colour)
         g_string_append(out.text, "\033[H\033[2J");
@@ -141,8 +141,15 @@ static gboolean check_options(const Check *check, GError **error)
     return TRUE;
 }
 
+static gboolean gains_by_head_start(const Check *check)
+{
+    return check->given->jobs > 1 && !watch && !check->given->revision &&
+           g_file_test(check->location, G_FILE_TEST_IS_DIR);
+}
+
 /* Inside an exercise's folder, only that exercise is checked. */
-static Course *load_course(const Check *check, const Enrolment *enrolment, GError **error)
+static Course *load_course(const Check *check, const Enrolment *enrolment, HeadStart *head_start,
+                           GError **error)
 {
     Invocation invocation = check->invocation;
     g_autofree char *folder = invocation_course_folder(&invocation, error);
@@ -152,6 +159,8 @@ static Course *load_course(const Check *check, const Enrolment *enrolment, GErro
     char *here[] = {enrolment->below, NULL};
     if (!invocation.exercises && here[0] && course_has_exercise(folder, here[0]))
         invocation.exercises = here;
+    if (!invocation.exercises && gains_by_head_start(check))
+        *head_start = head_start_begin(folder, check->location, &check->request);
     return invocation_load_course(&invocation, error);
 }
 
@@ -171,16 +180,21 @@ static int run(const Invocation *given, GError **error)
         return 0;
     Check check = {given, invocation_enrolled(given, enrolment),
                    enrolment->root ? enrolment->root : named};
-    g_autoptr(Course) course = load_course(&check, enrolment, error);
+    check.request = (CheckRequest){
+        .student = check.invocation.student,
+        .jobs = given->jobs,
+        .may_resubmit = g_strv_contains(WORDS("gradescope", "classroom50"), given->format)};
+    g_auto(HeadStart) head_start = 0;
+    g_autoptr(Course) course = load_course(&check, enrolment, &head_start, error);
     g_autoptr(Submission) submission =
         course ? submission_open(check.location, given->revision, error) : NULL;
     if (!submission)
         return 0;
-    check.request = (CheckRequest){course, submission, check.invocation.student, given->jobs};
+    check.request.course = course;
+    check.request.submission = submission;
     /* Where the task is to repair the starter, the student will want to see it fail. */
     check.request.run_starter = course->exercises->len == 1 &&
                                 (only_test || debug || strcmp(given->format, FORMAT_VIEWER) == 0);
-    check.request.may_resubmit = g_strv_contains(WORDS("gradescope", "classroom50"), given->format);
     if (!check_options(&check, error))
         return 0;
     if (!watch)

@@ -4,9 +4,11 @@
 #include "engine/check.h"
 
 #include "base/cache.h"
+#include "base/disk.h"
 #include "base/pool.h"
 #include "engine/gather.h"
 #include "engine/grade.h"
+#include "engine/unsaved.h"
 #include "result/result_json.h"
 
 typedef struct {
@@ -71,13 +73,23 @@ static Job *job_new(const CheckRequest *request, Exercise *exercise)
     return job;
 }
 
+/* Another process, such as a head start, may be making the same result. */
 static json_t *grade_job(guint index, gpointer data, GError **error)
 {
     Job *job = ((GPtrArray *)data)->pdata[index];
+    g_auto(Descriptor) lock G_GNUC_UNUSED = job->key ? cache_lock(job->key) : -1;
+    json_t *outcome = job->key ? cache_get_json(job->key) : NULL;
+    if (outcome)
+        return outcome;
     g_autoptr(ExerciseResult) result =
         job->files ? grade_attempt(job->exercise, &job->attempt, error)
                    : grade_unreadable(job->exercise, job->unreadable, error);
-    return result ? exercise_result_to_json(result) : NULL;
+    if (!result)
+        return NULL;
+    outcome = exercise_result_to_json(result);
+    if (job->key && exercise_result_verdict(result) != VERDICT_GRADER_ERROR)
+        cache_put_json(job->key, outcome);
+    return outcome;
 }
 
 static gboolean take_result(guint index, json_t *outcome, const GError *failure, gpointer data,
@@ -87,8 +99,6 @@ static gboolean take_result(guint index, json_t *outcome, const GError *failure,
     if (failure && error_code(failure) == ERROR_INPUT)
         return error_set(error, ERROR_INPUT, "%s", failure->message);
     job->result = failure ? grade_lost(job->exercise, failure) : exercise_result_from_json(outcome);
-    if (job->key && exercise_result_verdict(job->result) != VERDICT_GRADER_ERROR)
-        cache_put_json(job->key, outcome);
     return TRUE;
 }
 
@@ -96,11 +106,16 @@ SubmissionResult *check_submission(const CheckRequest *request, GError **error)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
     g_autoptr(GPtrArray) misses = g_ptr_array_new();
+    g_autoptr(Unsaved) unsaved = unsaved_new(request->submission);
     for (guint i = 0; i < request->course->exercises->len; i++) {
         Job *job = job_new(request, request->course->exercises->pdata[i]);
         g_ptr_array_add(jobs, job);
         if (!job->result)
             g_ptr_array_add(misses, job);
+        if (job->files && !request->foreign)
+            unsaved_consider(unsaved, job->exercise, job->files,
+                             job->result ? job->result->not_started
+                                         : grade_is_not_started(job->exercise, &job->attempt));
     }
     guint workers = misses->len > 1 ? request->jobs : 0;
     if (!pool_run(misses->len, workers, grade_job, take_result, misses, error))
@@ -109,5 +124,6 @@ SubmissionResult *check_submission(const CheckRequest *request, GError **error)
         submission_result_new(request->student, submission_commit(request->submission));
     for (guint i = 0; i < jobs->len; i++)
         g_ptr_array_add(result->exercises, g_steal_pointer(&((Job *)jobs->pdata[i])->result));
+    unsaved_add_notes(unsaved, result);
     return result;
 }

@@ -15,8 +15,9 @@ typedef struct {
     gboolean foreign;                   /* a folder that is not the user's own work */
 } CheckRequest;
 
-/* The result is the caller's, and still holds the hidden tests' details. NULL only for a fault of
- * the course or of the request: a fault of the host gives rows with the verdict grader-error. */
+/* The result is the caller's. It warns of unsaved work, and still holds the hidden tests' details.
+ * NULL only for a fault of the course or of the request: a fault of the host gives rows with the
+ * verdict grader-error. */
 SubmissionResult *check_submission(const CheckRequest *request, GError **error);
 
 /* A new text that changes whenever the work that would be graded does. */

@@ -2,6 +2,7 @@
 
 #include "base/cache.h"
 #include "base/text.h"
+#include "native/host.h"
 #include "native/tool.h"
 #include "native/toolchain.h"
 
@@ -46,9 +47,10 @@ gboolean compile_source(const CompileJob *job, Compiled *compiled, GError **erro
     g_autoptr(GString) messages = g_string_new(NULL);
     gboolean succeeded = FALSE;
     if (!assembler ||
-        !tool_run(folder, (const char *const *)compiler, messages, &succeeded, error) ||
+        !tool_run(folder, (const char *const *)compiler, host_warm_up, messages, &succeeded,
+                  error) ||
         (succeeded &&
-         !tool_run(folder, (const char *const *)assembler, messages, &succeeded, error)))
+         !tool_run(folder, (const char *const *)assembler, NULL, messages, &succeeded, error)))
         return FALSE;
     compiled->messages = g_strdup(messages->str);
     compiled->object = succeeded ? tool_read(folder, OBJECT, error) : NULL;

@@ -113,7 +113,7 @@ static void forget_host(void)
     host.owner = 0;
 }
 
-gboolean host_start(GError **error)
+static gboolean host_start(GError **error)
 {
     if (host.owner == getpid())
         return TRUE;
@@ -147,6 +147,11 @@ gboolean host_start(GError **error)
     host.errors = errors;
     ours = errors = -1;
     return TRUE;
+}
+
+void host_warm_up(void)
+{
+    host_start(NULL);
 }
 
 static gboolean send_channels(const int *channels)

@@ -122,7 +122,7 @@ gboolean program_link(const LinkJob *job, Program **program, char **messages, GE
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autoptr(GString) said = g_string_new(NULL);
     gboolean linked;
-    if (!tool_run(folder, (const char *const *)argv, said, &linked, error))
+    if (!tool_run(folder, (const char *const *)argv, NULL, said, &linked, error))
         return FALSE;
     g_string_replace(said, folder, ".", 0);
     g_string_replace(said, "`" PRIVATE_PREFIX, "`", 0);

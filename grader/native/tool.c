@@ -76,8 +76,8 @@ static void name_limit(GString *messages, const SandboxOutcome *outcome)
         g_string_append_printf(messages, "%s crashed on this code\n", opening);
 }
 
-static gboolean run_once(const char *folder, const char *const *argv, GString *messages,
-                         gboolean *succeeded, GError **error)
+static gboolean run_once(const char *folder, const char *const *argv, ToolMeanwhile meanwhile,
+                         GString *messages, gboolean *succeeded, GError **error)
 {
     const Toolchain *toolchain = toolchain_get(error);
     g_auto(Descriptor) input = toolchain ? memfile_constant("", 0, error) : -1;
@@ -98,6 +98,8 @@ static gboolean run_once(const char *folder, const char *const *argv, GString *m
                             TOOL_MEMORY_MIB << 20};
     SandboxOutcome outcome;
     pid_t pid = sandbox_start(&command, error);
+    if (pid >= 0 && meanwhile)
+        meanwhile();
     if (pid < 0 || !sandbox_watch(pid, &limits, &outcome, error))
         return FALSE;
     g_autoptr(GString) said = memfile_read(output, MOST_MESSAGE_BYTES);
@@ -116,18 +118,18 @@ static gboolean run_once(const char *folder, const char *const *argv, GString *m
 
 /* A full disk must not be taken for the student's error. A tool that meets one removes its output,
  * so there is some room again; and its words prove nothing, since `#error` can say the same. */
-gboolean tool_run(const char *folder, const char *const *argv, GString *messages,
-                  gboolean *succeeded, GError **error)
+gboolean tool_run(const char *folder, const char *const *argv, ToolMeanwhile meanwhile,
+                  GString *messages, gboolean *succeeded, GError **error)
 {
     gsize start = messages->len;
-    if (!run_once(folder, argv, messages, succeeded, error))
+    if (!run_once(folder, argv, meanwhile, messages, succeeded, error))
         return FALSE;
     const char *said = messages->str + start;
     if (*succeeded || !(strstr(said, g_strerror(ENOSPC)) || strstr(said, g_strerror(EDQUOT))))
         return *succeeded || check_room(folder, LEAST_ROOM_BYTES, error);
     g_string_truncate(messages, start);
     return check_room(folder, TOOL_FILE_MIB << 20, error) &&
-           run_once(folder, argv, messages, succeeded, error);
+           run_once(folder, argv, NULL, messages, succeeded, error);
 }
 
 GBytes *tool_read(const char *folder, const char *name, GError **error)

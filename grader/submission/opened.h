@@ -21,8 +21,6 @@ struct Submission {
 
 /* The commit at `revision`, or of the default branch, in the repository at or above `path`. */
 Submission *submission_open_commit(const char *path, const char *revision, GError **error);
-/* The files in a folder, without a look at any repository. */
-Submission *submission_open_files(const char *folder);
 /* Files that lie on disk under other names, with the archives among them opened. */
 Submission *submission_open_upload(const FileSet *files);
 

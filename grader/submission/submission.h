@@ -14,6 +14,8 @@ typedef struct Submission Submission;
  * ERROR_SUBMISSION: an empty repository or a damaged archive opens, and submission_find says why
  * it gives no file. */
 Submission *submission_open(const char *location, const char *revision, GError **error);
+/* The files in a folder, without a look at any repository. */
+Submission *submission_open_files(const char *folder);
 void submission_free(Submission *submission);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 

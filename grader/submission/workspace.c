@@ -7,17 +7,23 @@
 #include "submission/search.h"
 #include "submission/unpack.h"
 
-/* `otherwise` unless the commit holds the same work at the file's path. */
-static WorkState compare_with(const Submission *submission, const git_commit *commit,
-                              const File *file, WorkState otherwise)
+struct Workspace {
+    const Submission *submission; /* NULL where there is nothing to compare with */
+    gboolean has_remote;
+    Tree *committed, *pushed, *upstream; /* each may be NULL */
+};
+
+/* `id` is that of the file's bytes, which mostly spares reading the blob. */
+static gboolean holds(Tree *tree, const File *file, const git_oid *id)
 {
-    g_autoptr(Tree) tree = commit ? submission_tree_at(submission, commit) : NULL;
     const Node *node = tree ? tree_lookup(tree, tree->root, file->path) : NULL;
     if (!node || node->type != NODE_FILE)
-        return otherwise;
+        return FALSE;
+    if (git_oid_equal(&node->id, id))
+        return TRUE;
     g_autoptr(FileSet) set = fileset_new();
     const File *saved = tree_read(tree, node, LIMIT_FILE_BYTES, set, file->name, NULL);
-    return saved && search_same_work(saved, file) ? WORK_SAVED : otherwise;
+    return saved && search_same_work(saved, file);
 }
 
 static gboolean is_tracked(const Submission *submission, const File *file)
@@ -39,34 +45,60 @@ static git_commit *pushed_commit(git_repository *repository)
     return commit;
 }
 
-static WorkState push_state(const Submission *submission, const File *file)
+/* The student may push to a remote of their own, and keep the course's as origin. */
+static git_commit *upstream_commit(git_repository *repository, gboolean origin_is_known)
 {
-    g_auto(git_strarray) remotes = {0};
-    if (git_remote_list(&remotes, submission->repository) != 0 || remotes.count == 0)
-        return WORK_SAVED;
-    g_autoptr(git_commit) pushed = pushed_commit(submission->repository);
-    if (compare_with(submission, pushed, file, WORK_UNPUSHED) == WORK_SAVED)
-        return WORK_SAVED;
-    /* The student may push to a remote of their own, and keep the course's as origin. */
-    git_repository *repository = submission->repository;
     g_autoptr(git_reference) head = NULL;
     g_auto(git_buf) remote = {0};
     gboolean elsewhere =
         git_repository_head(&head, repository) == 0 &&
         git_branch_upstream_remote(&remote, repository, git_reference_name(head)) == 0 &&
-        (!pushed || !g_str_equal(remote.ptr, "origin"));
-    g_autoptr(git_commit) upstream =
-        elsewhere ? repository_resolve(repository, "@{u}", NULL) : NULL;
-    return compare_with(submission, upstream, file, WORK_UNPUSHED);
+        (!origin_is_known || !g_str_equal(remote.ptr, "origin"));
+    return elsewhere ? repository_resolve(repository, "@{u}", NULL) : NULL;
 }
 
-WorkState workspace_state(const Submission *submission, const File *file)
+static Tree *tree_at(const Submission *submission, const git_commit *commit)
 {
-    if (!submission_is_working_folder(submission) || !submission->repository)
+    return commit ? submission_tree_at(submission, commit) : NULL;
+}
+
+Workspace *workspace_open(const Submission *submission)
+{
+    Workspace *workspace = g_new0(Workspace, 1);
+    git_repository *repository = submission->repository;
+    if (!submission_is_working_folder(submission) || !repository)
+        return workspace;
+    workspace->submission = submission;
+    workspace->committed = tree_at(submission, submission->commit);
+    g_auto(git_strarray) remotes = {0};
+    workspace->has_remote = git_remote_list(&remotes, repository) == 0 && remotes.count > 0;
+    if (workspace->has_remote) {
+        g_autoptr(git_commit) pushed = pushed_commit(repository);
+        g_autoptr(git_commit) upstream = upstream_commit(repository, pushed != NULL);
+        workspace->pushed = tree_at(submission, pushed);
+        workspace->upstream = tree_at(submission, upstream);
+    }
+    return workspace;
+}
+
+void workspace_free(Workspace *workspace)
+{
+    g_clear_pointer(&workspace->committed, tree_free);
+    g_clear_pointer(&workspace->pushed, tree_free);
+    g_clear_pointer(&workspace->upstream, tree_free);
+    g_free(workspace);
+}
+
+WorkState workspace_state(Workspace *workspace, const File *file)
+{
+    if (!workspace->submission)
         return WORK_SAVED;
-    if (compare_with(submission, submission->commit, file, WORK_UNCOMMITTED) == WORK_SAVED)
-        return push_state(submission, file);
-    return is_tracked(submission, file) ? WORK_UNCOMMITTED : WORK_UNTRACKED;
+    git_oid id = {0};
+    git_odb_hash(&id, file->text, file->size, GIT_OBJECT_BLOB);
+    if (!holds(workspace->committed, file, &id))
+        return is_tracked(workspace->submission, file) ? WORK_UNCOMMITTED : WORK_UNTRACKED;
+    gboolean pushed = holds(workspace->pushed, file, &id) || holds(workspace->upstream, file, &id);
+    return pushed || !workspace->has_remote ? WORK_SAVED : WORK_UNPUSHED;
 }
 
 static gboolean commit_everything(git_repository *repository, const char *message)

@@ -10,8 +10,14 @@ typedef enum {
     WORK_UNPUSHED,    /* the remote's default branch, as last seen, has other content */
 } WorkState;
 
+/* What git holds of a submission, which must outlive it. */
+typedef struct Workspace Workspace;
+Workspace *workspace_open(const Submission *submission);
+void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
 /* For a file that submission_find gave. Always WORK_SAVED unless it is a working folder. */
-WorkState workspace_state(const Submission *submission, const File *file);
+WorkState workspace_state(Workspace *workspace, const File *file);
 
 /* Makes `folder` a repository on the branch main, and commits what it holds and does not ignore.
  * A folder that is already a repository's top is left as it is. */

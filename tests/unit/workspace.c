@@ -8,7 +8,8 @@ static WorkState state_in(const char *folder)
     g_autoptr(Submission) work = submission_open(folder, NULL, NULL);
     const char *const names[] = {"licz.c", NULL};
     g_autoptr(FileSet) files = submission_find(work, "countdown", names, work_exercises, NULL);
-    return workspace_state(work, fileset_at(files, 0));
+    g_autoptr(Workspace) workspace = workspace_open(work);
+    return workspace_state(workspace, fileset_at(files, 0));
 }
 
 START_TEST(a_file_goes_from_untracked_to_pushed)

@@ -5,7 +5,6 @@
 #include "kinds/c/parts.h"
 #include "native/build_error.h"
 #include "native/compile.h"
-#include "native/host.h"
 #include "native/source_scan.h"
 #include "native/symbols.h"
 
@@ -82,8 +81,6 @@ static GPtrArray *new_objects(void)
 Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const char *const *flags,
                      gboolean cached, GError **error)
 {
-    if (!host_start(error))
-        return NULL;
     g_autoptr(Subject) subject = g_new0(Subject, 1);
     subject->parts = parts;
     subject->sources = fileset_new();
