@@ -71,6 +71,8 @@ Variation *variation_read(const Spec *map)
     variation->count = count;
     for (guint i = 0; i < count; i++)
         variation->parameters[i] = read_parameter(spec_key(map, i), spec_value(map, i));
+    if (map->document->error)
+        g_clear_pointer(&variation, variation_free);
     return variation;
 }
 

@@ -129,6 +129,7 @@ static const struct {
     {"int main(void) { int z = {{n}}; return 1 / z; }", "vary: {n: 0}\n", "calls",
      "with n = 0: .*undefined-behaviour"},
     {"int main(void) { return {{m}}; }", "vary: {n: 0}\n", "calls", "\"vary\" has no m"},
+    {licz1, "vary: {n: []}\n", "calls", "expected a value"},
     {"int main(void) { for (int i = 0; i < 999999; i++); }", "", "calls", "too long to record"},
     {"int main(void) { int v[40] = {0}; /*a1*/ }", "frame: v\n", "stack, at: a1", "too large"},
 };
