@@ -200,3 +200,11 @@ const guint8 *debug_constant(const Debug *debug, guint64 offset, gsize *size)
     }
     return NULL;
 }
+
+gboolean debug_has_variable(const GArray *variables, const char *name)
+{
+    for (guint i = 0; i < variables->len; i++)
+        if (strcmp(g_array_index(variables, Variable, i).name, name) == 0)
+            return TRUE;
+    return FALSE;
+}

@@ -46,6 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Debug, debug_free)
 /* Each gives NULL for none. */
 const Function *debug_function_at(const Debug *debug, guint64 start);
 const Function *debug_function_named(const Debug *debug, const char *name);
+gboolean debug_has_variable(const GArray *variables, const char *name);
 /* The constant bytes at an offset into the program, and how many follow. */
 const guint8 *debug_constant(const Debug *debug, guint64 offset, gsize *size);
 

@@ -4,6 +4,7 @@
 
 #include "base/asset.h"
 #include "base/text.h"
+#include "callstack/order.h"
 #include "native/compile.h"
 #include "native/memfile.h"
 #include "native/tool.h"
@@ -109,7 +110,8 @@ static Program *build_with_or_without_marks(const RecordJob *job, GError **error
 {
     g_autoptr(Outline) outline = outline_new(job->sources);
     g_autoptr(GError) failure = NULL;
-    Program *program = build(job, outline->marked, &failure);
+    g_autoptr(FileSet) ordered = job->left_to_right ? order_left_to_right(outline) : NULL;
+    Program *program = build(job, ordered ? ordered : outline->marked, &failure);
     if (!program && error_code(failure) == ERROR_SUBMISSION) {
         g_clear_error(&failure);
         program = build(job, job->sources, &failure);

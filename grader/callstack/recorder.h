@@ -14,7 +14,8 @@ typedef struct {
     const char *const *flags;
     const char *const *exports; /* as in a LinkJob */
     RunRequest request;
-    Verdict verdict; /* of the plain run; it decides which part of a long run is kept */
+    gboolean left_to_right; /* see order.h; the run may then differ from the plain one */
+    Verdict verdict;        /* of the plain run; it decides which part of a long run is kept */
 } RecordJob;
 
 /* A recording as bytes, which may be cached. The program is known to build, so NULL is an

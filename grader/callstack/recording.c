@@ -10,8 +10,8 @@
 /* A call under way, while the log is first read. */
 typedef struct {
     Call *call, *last_callee;
-    const Mark *mark;
-    gboolean called_here; /* `last_callee` was called since that mark */
+    const Mark *mark, *inner; /* the statement, and the last label passed inside it */
+    gboolean called_here;     /* `last_callee` was called since that mark */
 } Open;
 
 /* Moves `offset` past an entry. FALSE at the log's end. */
@@ -64,6 +64,9 @@ static void link_to_caller(Call *call, Open *caller)
     call->site = site;
     call->is_statement = site && site->type == MARK_STATEMENT && site->callee &&
                          (!site->calls_within || strcmp(site->callee, call->function->name) == 0);
+    const Mark *inner = caller->inner;
+    if (inner && (!inner->callee || strcmp(inner->callee, call->function->name) == 0))
+        call->operand = inner;
     if (caller->called_here && site && site->calls_within)
         caller->last_callee->is_statement = FALSE;
     caller->last_callee = call;
@@ -90,11 +93,13 @@ static void read_mark(Recording *recording, Open *top, const LogEntry *entry, gs
 {
     if (entry->number >= recording->outline->marks->len)
         return;
-    top->mark = recording->outline->marks->pdata[entry->number];
-    top->called_here = FALSE;
-    if (top->mark->type == MARK_ENTRY)
-        top->call->entry = top->mark;
-    add_event(recording, EVENT_MARK, top, log_end, entry->place);
+    const Mark *mark = recording->outline->marks->pdata[entry->number];
+    top->inner = mark->statement ? mark : NULL;
+    top->mark = mark->statement ? mark->statement : mark;
+    top->called_here &= top->inner != NULL;
+    if (mark->type == MARK_ENTRY)
+        top->call->entry = mark;
+    add_event(recording, EVENT_MARK, &(Open){top->call, .mark = mark}, log_end, entry->place);
 }
 
 static Event *last_event(const Recording *recording, EventType type)
@@ -230,7 +235,7 @@ static GArray *bindings_new(void)
 static void bind(const Recording *recording, GArray *bindings, const Variable *variable,
                  guint64 base)
 {
-    Binding binding = {variable, value_of_variable(recording, variable, base)};
+    Binding binding = {variable, base, value_of_variable(recording, variable, base)};
     g_array_append_val(bindings, binding);
 }
 
@@ -310,7 +315,8 @@ Spot call_return_spot(const Call *call)
 {
     if (!call->site)
         return (Spot){0};
-    return call->is_statement ? call->site->next : call->site->own;
+    return call->is_statement ? call->site->next
+                              : (call->operand ? call->operand : call->site)->own;
 }
 
 char *recording_call_text(Recording *recording, const Call *call)

@@ -11,6 +11,7 @@ struct Call {
     Call *caller;
     const Mark *entry;     /* NULL where there are no marks */
     const Mark *site;      /* the caller's statement; may be NULL */
+    const Mark *operand;   /* the label inside that statement that stands before it; or NULL */
     gboolean is_statement; /* the call is the whole of that statement */
     guint first, last;     /* its events; `last` is 0 unless it returned */
     guint end;             /* the first event after it, however it ended */
@@ -58,6 +59,7 @@ typedef struct {
 /* A variable and its value as text, which it owns. */
 typedef struct {
     const Variable *variable;
+    guint64 base; /* what its offset counts from */
     char *value;
 } Binding;
 
@@ -81,8 +83,8 @@ GArray *recording_globals(const Recording *recording);
 /* As memory_at, and it knows where a variable on the stack ends. */
 Span recording_span_at(const Recording *recording, guint64 address);
 
-/* Where a call returns to: the place after it if it is a whole statement, else its statement's
- * own. Line 0 where that is not known. */
+/* Where a call returns to: the place after it if it is a whole statement, else its operand's or its
+ * statement's own. Line 0 where that is not known. */
 Spot call_return_spot(const Call *call);
 /* New texts, which seek: "silnia(2)"; and "2", or NULL unless the call returned a result. */
 char *recording_call_text(Recording *recording, const Call *call);

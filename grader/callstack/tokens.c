@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-/* Any name that touches its comment's marks, or letters and a number with blanks around them. */
-#define LABEL "^/\\*([A-Za-z_]\\w*|\\s*[A-Za-z_]+\\d+:?\\s*)\\*/$|^//\\s*[A-Za-z_]+\\d+:?\\s*$"
+/* Any name or number that touches its comment's marks. With blanks around it, it needs a digit, so
+ * that a comment of one word stays a comment. */
+#define LABEL "^/\\*(\\w+:?|\\s*\\w*\\d\\w*:?\\s*)\\*/$|^//\\s*[^\\W\\d]+\\d\\w*:?\\s*$"
 
 enum {
     LONGEST_LABEL = 40
@@ -56,7 +57,8 @@ static const char *skip_symbol(const char *at)
 static gboolean is_label(const char *start, const char *end)
 {
     g_autofree char *comment = end - start <= LONGEST_LABEL ? g_strndup(start, end - start) : NULL;
-    return comment && g_regex_match_simple(LABEL, comment, G_REGEX_RAW, 0);
+    return comment && g_utf8_validate(comment, -1, NULL) &&
+           g_regex_match_simple(LABEL, comment, 0, 0);
 }
 
 /* Sets the end and type of the token at its start; FALSE for a blank or a plain comment. */
@@ -123,4 +125,37 @@ char *token_name(const Token *token)
     while (end < token->end && is_word_byte(*end))
         end++;
     return g_strndup(start, end - start);
+}
+
+gboolean token_is_one_of(const Token *token, const char *symbols)
+{
+    return token->type == TOKEN_SYMBOL && token->end - token->start == 1 &&
+           strchr(symbols, *token->start);
+}
+
+gboolean token_starts_call(const Token *token)
+{
+    return token->type == TOKEN_WORD && token_is(token + 1, "(") && !token_is(token, "return");
+}
+
+const Token *token_after(const Token *token)
+{
+    return token + (token->type != TOKEN_END);
+}
+
+const Token *token_past_labels(const Token *token)
+{
+    while (token->type == TOKEN_LABEL)
+        token++;
+    return token;
+}
+
+const Token *token_find(const Token *token, const char *symbols)
+{
+    for (int depth = 0; token->type != TOKEN_END; token++) {
+        if (depth == 0 && (token_is_one_of(token, symbols) || token_is_one_of(token, ")]}")))
+            break;
+        depth += token_is_one_of(token, "([{") - token_is_one_of(token, ")]}");
+    }
+    return token;
 }

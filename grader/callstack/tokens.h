@@ -23,3 +23,12 @@ GArray *tokens_read(const char *text);
 gboolean token_is(const Token *token, const char *text);
 /* A word, or a label's name, as a new string. */
 char *token_name(const Token *token);
+gboolean token_is_one_of(const Token *token, const char *symbols);
+/* Whether it is a name before a parenthesis. */
+gboolean token_starts_call(const Token *token);
+
+/* None of these moves past the TOKEN_END. */
+const Token *token_after(const Token *token);
+const Token *token_past_labels(const Token *token);
+/* The first of `symbols` outside brackets, or else an unmatched closer or the end. */
+const Token *token_find(const Token *token, const char *symbols);

@@ -67,7 +67,8 @@ static gboolean run_and_record(const RecordJob *job, Trace *trace, GBytes **capt
     recorded.verdict = trace->outcome->verdict;
     *capture = recorder_capture(&recorded, error);
     trace->recording = *capture ? recorder_read(job->sources, *capture, error) : NULL;
-    trace->is_unsteady = trace->recording && !g_string_equal(output, trace->recording->output);
+    trace->is_unsteady = trace->recording && !job->left_to_right &&
+                         !g_string_equal(output, trace->recording->output);
     return trace->recording != NULL;
 }
 
@@ -84,6 +85,7 @@ static char *key_of(const RecordJob *job, GError **error)
     digest_add_grader(digest);
     digest_add_files(digest, job->view);
     digest_add(digest, job->request.input, job->request.input_size);
+    digest_add_number(digest, job->left_to_right);
     return toolchain_digest(digest, error) ? g_strdup(digest_finish(digest)) : NULL;
 }
 

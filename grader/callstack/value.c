@@ -315,3 +315,37 @@ char *value_of_result(const Recording *recording, const Call *call)
         return g_strdup(VALUE_MORE);
     return write_value(recording, type, span, size > 1);
 }
+
+/* `offset` is where a pointer to `size` bytes points, counted as the variables' offsets are. */
+static void add_names(GPtrArray *names, const GArray *variables, guint64 offset, guint64 size)
+{
+    for (guint i = 0; i < variables->len; i++) {
+        Variable variable = g_array_index(variables, Variable, i);
+        guint64 within = offset - variable.offset;
+        gboolean is_array = dwarf_tag(&variable.type) == DW_TAG_array_type;
+        if (variable.is_indirect || within > (is_array ? variable.size : 0) || within % size != 0)
+            continue;
+        g_ptr_array_insert(
+            names, within < variable.size ? 0 : -1,
+            within > 0 ? g_strdup_printf("%s+%" G_GUINT64_FORMAT, variable.name, within / size)
+                       : g_strconcat(is_array ? "" : "&", variable.name, NULL));
+    }
+}
+
+GStrv value_pointer_names(const Recording *recording, const Binding *pointer)
+{
+    GPtrArray *names = g_ptr_array_new();
+    Dwarf_Die type = pointer->variable->type, target;
+    Span span = memory_at(recording->memory, pointer->base + pointer->variable->offset);
+    if (dwarf_tag(&type) == DW_TAG_pointer_type && span.size >= sizeof(guint64)) {
+        guint64 address = read_bits(span.bytes, 0, 64, FALSE);
+        guint64 size = MAX(debug_type_of(&type, &target) ? debug_size_of(&target) : 0, 1);
+        add_names(names, recording->debug->globals, address - memory_base(recording->memory), size);
+        for (guint i = 0; i < recording->stack->len; i++) {
+            const Call *call = recording->stack->pdata[i];
+            add_names(names, call->function->variables, address - call->pointer, size);
+        }
+    }
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}

@@ -11,3 +11,7 @@
  * what the variable's offset counts from. */
 char *value_of_variable(const Recording *recording, const Variable *variable, guint64 base);
 char *value_of_result(const Recording *recording, const Call *call);
+
+/* A new list of the ways to write a pointer by the variable that it points at: "&t", "v", "v+2".
+ * It has two where an array ends and another variable starts, and none for other values. */
+GStrv value_pointer_names(const Recording *recording, const Binding *pointer);

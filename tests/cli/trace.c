@@ -162,6 +162,15 @@ static const struct {
     {"/*a1*/ if (1) { return f(0); }", "line 3 "},
     {"return 0 * /*a1*/ f(1);", "a1 "},
     {"for (int i = 0; i < 1; i++)\nf(i);\nreturn\nf(0);", "line 3 line 5 "},
+    {"switch (1) { case 1: f(1); break; case 2: /*a1*/ f(2); } /*a2*/", "a2 "},
+    {"while (1) { f(1); if (f(0)) { break; } /*a1*/ break; } /*a2*/", "a1 line 3 "},
+    {"int (*p[])(int) = {f}; /*a1*/ p[0](1); /*a2*/ (*p)(1); /*a3*/ (f(1)); /*a4*/", "a2 a3 a4 "},
+    {"/*a1*/ f(1) /*a2*/; /*a3*/", "a2 "},
+    {"/*a1*/ return f(0) /*a2*/ + f(0) /*a3*/;", "a1 a1 "},
+    {"return /*a1*/ f(0) + /*a2*/ f(0);", "a1 a2 "},
+    {"/*a1*/ f(/*a2*/ f(0)); /*a3*/", "a2 a3 "},
+    {"/*a1*/ return f(0)\n/*a2*/ ? f(1)\n/*a3*/ : f(0) || /*a4*/ f(0);", "a1 a3 a4 "},
+    {"f(1); /*7*/ f(1); /* a8b */ f(1); /*б9*/", "7 a8b б9 "},
 };
 
 START_TEST(calls_return_where_the_rule_says)

@@ -25,6 +25,18 @@ static const char array[] =
     "int f(int v[], int n) { /*a1*/ return n > 1 ? *v + f(v + 1, n - 1) : *v; }\n"
     "int main(void) { int v[] = {4, -5}; /*a2*/ return !f(v, 2); }\n";
 
+static const char adds[] = "void f(int n, int *sum) { *sum += n; if (n) f(n - 1, sum); }\n"
+                           "int main(void) { int t = 0; f(1, &t); }\n";
+static const char ternary[] =
+    "int f(int n) { /*a1*/ return !n ? /*a2*/ 1 : /*a3*/ n * f(n - 1); }\n"
+    "int main(void) { /*a4*/ int y = f(1); /*a5*/ }\n";
+static const char named[] = "int f(int n) { int result = 1; if (n) /*a1*/ result += f(n - 1);\n"
+                            "/*a2*/ return result; }\nint main(void) { f(1); /*a3*/ }\n";
+static const char arguments[] =
+    "#include <stdio.h>\nint max(int a, int b) { return a > b ? a : b; }\n"
+    "int f(int n) { printf(\"%d\", n); return n < 2 ? 1 : max(f(n - 1), // left\n f(n - 2)); }\n"
+    "int main(void) { f(3); }\n";
+
 #define PLAIN "function: f\nframe: [n, return]\n"
 #define SLOT "function: f\nframe: [n, return, result]\n"
 #define ALL "frame: [function, a, b, c]\n"
@@ -70,6 +82,19 @@ static const struct {
      "(f,\",)\",a3) (g,\")\",',',a1) (f,\")\",a2) (g,\"\",41,a1)"},
     {array, "function: f\nframe: [v, n]\n", DEEPEST, "([4,-5],2) (-5,1)"},
     {array, "function: f\n", "result", "-1"},
+    {array, "function: f\nframe: [v, n]\n", DEEPEST, "(v,2) (&v[1],1)"},
+    {adds, "function: f\nframe: [n, sum]\n", DEEPEST, "(1,&t) (0,1)"},
+    {ternary, PLAIN, "labels", "a4 a1 a3 a1 a2 a5"},
+    {ternary, PLAIN, "stack, at: a2", "(1,a4) (0,a3)"},
+    {ternary, PLAIN, "stack, at: a2", "(1,a4) (0,a1)"},
+    {named, SLOT, "stack, at: a2", "(1,a3,1) (0,a1,1)"},
+    {named, SLOT, "stack, at: a2", "(1,a3,?) (0,a1,?)"},
+    {nested, ALL, DEEPEST, "(main,1) (outer,2) (inner,?)"},
+    {nested, ALL, DEEPEST, "(main,1) (outer,2) (inner,3)"},
+    {arguments, PLAIN, "output", "32101"},
+#ifdef __x86_64__
+    {arguments, PLAIN, "output", "31201"},
+#endif
 
     {licz1, PLAIN, "output", "321", "expected 123.*way down"},
     {licz, PLAIN, "output", "123", "That prints on the way back"},
@@ -95,7 +120,11 @@ static const struct {
     {silnia, SLOT, DEEPEST, "(2,a4,2) (1,a3,1) (0,a3,1)", "before their calls", 0.5},
     {silnia, SLOT, "result", "1", "unwind the whole"},
     {silnia, SLOT, "result", "2) (2", "expected 2"},
-    {nested, ALL, "depth", "2", "is 2\\.$"},
+    {nested, ALL, "depth", "2", "leaves out main"},
+    {nested, ALL, DEEPEST, "(main,1) (outer,2) (inner,4)", "in its c\\.$", 2.5 / 3},
+    {mutual, "", "calls", "5", "base case.*Another mistake.*no frame for main"},
+    {ternary, PLAIN, DEEPEST, "(1,a5) (0,a3)", "inside an expression", 0.75},
+    {arguments, PLAIN, "output", "321", "expected 32101,"},
     {tree, PLAIN, "output", "go 2 1 1 end", "way down"},
     {tree, PLAIN, "depth", "7", "as if its frame stayed"},
     {tree, PLAIN, "calls", "3", "base case"},
@@ -152,6 +181,8 @@ START_TEST(a_question_states_its_model)
     assert_lacks(text, " 1  long");
     write_trace(nested, "", DEEPEST);
     assert_matches(must_run("stackgrade show x --course course"), " 9   outer\\(\\);");
+    write_trace(arguments, PLAIN, "output");
+    assert_matches(must_run("stackgrade show x --course course"), "from left to right");
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 #include "kinds/quiz/formula.h"
 #include "kinds/sheet/reader.h"
 #include "kinds/sheet/sheet.h"
+#include "kinds/trace/field.h"
 #include "support/support.h"
 
 enum {
@@ -42,6 +43,11 @@ static const struct {
     {&answer_text, "123", "1 2 3", 1},
     {&answer_text, "123", "\"123\"", 1},
     {&answer_text, "123", "0123", 0},
+    {&answer_text, "\"1\\n2\"", "1, 2", 1},
+    {&answer_text, "\"1,2\\n3\"", "1,2; 3", 1},
+    {&answer_text, "\"1,2\\n3\"", "1,2,3", 0},
+    {&answer_text, "A->C", "a → c", 1},
+    {&answer_word, "0x0A00", "0х0А00", 1}, /* in Cyrillic letters */
     {&answer_text, "\"1\\n2\"", "1\\n2\\n", 1},
     {&answer_text, "\"1\\n2\"", "1 2", 1},
     {&answer_text, "\"a\\\\nb\"", "a\\nb", 1},
@@ -69,6 +75,53 @@ START_TEST(answers_are_compared_by_meaning)
     int credit =
         fault ? UNREADABLE : (int)type->credit(NULL, answers[_i].answer, answers[_i].key, &remark);
     ck_assert_msg(credit == answers[_i].credit, "%s earns %d", answers[_i].answer, credit);
+}
+END_TEST
+
+static const struct {
+    const char *key, *answer;
+    gboolean right;
+} fields[] = {
+    {"3", "fib(4) = 2 + 1 = 3", TRUE},
+    {"3", "?", FALSE},
+    {"5040", "5,040", TRUE},
+    {"a3", "/*A3*/", TRUE},
+    {"a3", "а3", TRUE}, /* with a Cyrillic letter */
+    {"a3", "a3 or a2", FALSE},
+    {"L2", "2", FALSE},
+    {"line 2", "L2", TRUE},
+    {"line 2", "return to line 2", TRUE},
+    {"main", "main()", TRUE},
+    {"false", "0", TRUE},
+    {"'7'", "55", TRUE},
+    {"'\\n'", "10", TRUE},
+    {"'='", "'='", TRUE},
+    {"'='", "=", TRUE},
+    {"'-'", "-", TRUE},
+    {"'-'", "?", FALSE},
+    {"\"007\"", "007", TRUE},
+    {"\"007\"", "7", FALSE},
+    {"\"a=b\"", "a=b", TRUE},
+    {"\"\"", "\\0", TRUE},
+    {"\"\"", "", TRUE},
+    {"\"\"", "?", FALSE},
+    {"?", "_", TRUE},
+    {"?", "0", FALSE},
+    {"-", "void", TRUE},
+    {"1.83333333333", "1.83", TRUE},
+    {"1.83333333333", "11/6", TRUE},
+    {"1.83333333333", "1.8", FALSE},
+    {"1.83333333333", "1.84", FALSE},
+    {"0.004", "0.00", FALSE},
+    {"v+1" FIELD_OR "→{2, 3}", "&v[1]", TRUE},
+    {"v+1" FIELD_OR "→{2, 3}", "[2 3]", TRUE},
+    {"v+1" FIELD_OR "→{2, 3}", "v", FALSE},
+};
+
+START_TEST(a_field_is_read_as_people_write_it)
+{
+    ck_assert_msg(field_matches(fields[_i].answer, fields[_i].key) == fields[_i].right, "%s for %s",
+                  fields[_i].answer, fields[_i].key);
 }
 END_TEST
 
@@ -148,6 +201,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, answers_are_compared_by_meaning, 0, G_N_ELEMENTS(answers));
+    tcase_add_loop_test(tests, a_field_is_read_as_people_write_it, 0, G_N_ELEMENTS(fields));
     tcase_add_loop_test(tests, sheets_are_read_as_typed, 0, G_N_ELEMENTS(sheets));
     tcase_add_loop_test(tests, formulas_are_compared_by_value, 0, G_N_ELEMENTS(formulas));
     tcase_add_test(tests, a_faulty_formula_says_where);

@@ -51,10 +51,11 @@ START_TEST(any_text_keeps_its_lines)
 {
     Random random = random_new("outline", NULL);
     for (int i = 0; i < 5000; i++) {
-        g_autofree char *body = jumble(
-            &random, WORDS("f(){", "{", "}", "(", ")", ";", "if(x)", "if ", "else ", "do ",
-                           "while(x)", "while ", "for(", "case ", ":", "x", "/*a1*/", "/*", "//",
-                           "\n", "\\", "\"", "'", "#", "(void)", "__attribute__", "\xB3"));
+        g_autofree char *body =
+            jumble(&random, WORDS("f(){", "{", "}", "(", ")", ";", "if(x)", "if ", "else ", "do ",
+                                  "while(x)", "while ", "for(", "case ", ":", "x", "/*a1*/", "/*",
+                                  "//", "?", "f(", "break;", "&&", "\n", "\\", "\"", "'", "#",
+                                  "(void)", "__attribute__", "\xB3"));
         g_autofree char *text = g_strconcat(i % 4 ? "f(){" : "", body, NULL);
         g_autoptr(Outline) outline = outline_of(text);
         outline_lacks_return_labels(outline, (const char *const[]){NULL});

@@ -31,17 +31,37 @@ char *answer_plain(const char *text, gsize length)
     return g_strchomp(g_string_free(line, FALSE));
 }
 
+/* Whoever types on a Cyrillic keyboard cannot see that the а of а3 is another letter. */
+static char latin_twin(gunichar character)
+{
+    static const char cyrillic[] = "авеікмнорстух", latin[] = "abeikmhopctyx";
+    const char *found = g_utf8_strchr(cyrillic, -1, character);
+    return found ? latin[g_utf8_pointer_to_offset(cyrillic, found)] : '\0';
+}
+
 char *answer_squeeze(const char *answer, const char *dropped)
 {
     g_autofree char *plain = answer_plain(answer, strlen(answer));
     g_autofree char *folded = g_utf8_casefold(plain, -1);
     char *text = g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
     char *to = text;
-    for (const char *from = text; *from; from++)
-        if (!strchr(dropped, *from))
-            *to++ = *from;
+    for (const char *from = text; *from;) {
+        gunichar character = g_utf8_get_char(from);
+        from = g_utf8_next_char(from);
+        if (character >= 0x80 && latin_twin(character))
+            *to++ = latin_twin(character);
+        else if (character >= 0x80 || !strchr(dropped, (int)character))
+            to += g_unichar_to_utf8(character, to);
+    }
     *to = '\0';
     return text;
+}
+
+char *answer_replace(const char *answer, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    char *replaced = g_regex_replace(regex, answer, -1, 0, replacement, 0, NULL);
+    return replaced ? replaced : g_strdup(answer);
 }
 
 gboolean answer_is_empty(const char *answer)
@@ -132,12 +152,11 @@ const AnswerType answer_word = {"a 16-bit number, such as 0x1A2B", word_fault, w
 
 gboolean answer_parse_number(const char *answer, long double *value)
 {
-    g_auto(GStrv) parts =
-        g_regex_split_simple("(?<=\\d) *(?:call|frame|byte|word|item|time)s?\\.?$", answer,
-                             G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    g_autofree char *bare =
+        answer_replace(answer, "(?<=\\d) *(?:call|frame|byte|word|item|time)s?\\.?$", "");
     Numeral numeral;
     guint64 magnitude;
-    if (!parts[0] || !read_numeral(parts[0], &numeral))
+    if (!read_numeral(bare, &numeral))
         return FALSE;
     if (g_ascii_string_to_unsigned(numeral.digits, numeral.base ? numeral.base : 10, 0, G_MAXUINT64,
                                    &magnitude, NULL))
@@ -205,7 +224,8 @@ static char *printed_text(const char *written)
 {
     g_autofree char *inner = unquoted(written);
     g_autofree char *plain = unescaped(inner);
-    return answer_squeeze(plain, " ");
+    g_autofree char *arrows = answer_replace(plain, "→", "->");
+    return answer_squeeze(arrows, " ");
 }
 
 static double text_credit(G_GNUC_UNUSED const Question *question, const char *answer,
@@ -216,7 +236,9 @@ static double text_credit(G_GNUC_UNUSED const Question *question, const char *an
     /* The answer's quotes and backslashes may be part of what was printed. */
     g_autofree char *whole = answer_squeeze(answer, " ");
     g_autofree char *inner = unquoted(whole);
-    if (g_strv_contains((const char *const[]){given, whole, inner, NULL}, wanted) ||
+    /* Commas or semicolons that were never printed part the pieces, as blanks would. */
+    g_autofree char *joined = answer_squeeze(given, strchr(wanted, ',') ? ";" : ",;");
+    if (g_strv_contains(WORDS(given, whole, inner, joined), wanted) ||
         (!*wanted && answer_is_empty(answer)))
         return 1;
     if (*given && g_str_has_prefix(wanted, given))
@@ -254,21 +276,28 @@ GStrv answer_split(const char *answer)
     return g_strv_builder_end(items);
 }
 
-static double sequence_credit(G_GNUC_UNUSED const Question *question, const char *answer,
-                              const char *key, char **remark)
+gboolean answer_same_sequence(const char *answer, const char *key,
+                              gboolean (*same_item)(const char *answer, const char *key),
+                              char **remark)
 {
     g_auto(GStrv) given = answer_split(answer);
     g_auto(GStrv) wanted = answer_split(key);
     guint same = 0;
-    while (given[same] && wanted[same] && answer_same_value(given[same], wanted[same]))
+    while (given[same] && wanted[same] && same_item(given[same], wanted[same]))
         same++;
     if (!given[same] && !wanted[same])
-        return 1;
+        return TRUE;
     if (given[same] && wanted[same])
         *remark = g_strdup_printf("Item %u is the first that differs.", same + 1);
     else
         *remark = g_strdup_printf("It has too %s items.", given[same] ? "many" : "few");
-    return 0;
+    return FALSE;
+}
+
+static double sequence_credit(G_GNUC_UNUSED const Question *question, const char *answer,
+                              const char *key, char **remark)
+{
+    return answer_same_sequence(answer, key, answer_same_value, remark);
 }
 
 const AnswerType answer_sequence = {"items between commas, or \"empty\"", NULL, sequence_credit};

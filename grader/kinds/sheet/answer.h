@@ -35,11 +35,18 @@ gboolean answer_parse_number(const char *answer, long double *value);
 gboolean answer_same_value(const char *answer, const char *key);
 /* What answer_same_value compares: equal values give equal texts. */
 char *answer_canonical_value(const char *answer);
+/* May set *remark, as an AnswerType's `credit` does. */
+gboolean answer_same_sequence(const char *answer, const char *key,
+                              gboolean (*same_item)(const char *answer, const char *key),
+                              char **remark);
 /* The items of a sequence, as a new list. */
 GStrv answer_split(const char *answer);
 /* Whether the answer is one of the ways to say "nothing". */
 gboolean answer_is_empty(const char *answer);
 /* Valid UTF-8, with plain blanks, dashes and quotes for a word processor's. */
 char *answer_plain(const char *text, gsize length);
-/* Plain, in lower case, and without any of the characters in `dropped`. */
+/* With each match of a Perl-style pattern replaced, in any letter case. */
+char *answer_replace(const char *answer, const char *pattern, const char *replacement);
+/* Plain, in lower case, with Latin letters for their Cyrillic twins, and without any of the
+ * characters in `dropped`. */
 char *answer_squeeze(const char *answer, const char *dropped);

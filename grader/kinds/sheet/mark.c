@@ -22,6 +22,21 @@ static double credit(const Question *question, const char *answer, const char *k
     return question->type->credit(question, answer, key, &remark);
 }
 
+/* Against the key that suits the answer best. */
+static double best_credit(const Marking *marking, guint index, const char *answer, char **remark)
+{
+    const Question *question = &marking->sheet->questions[index];
+    const GPtrArray *others = marking->solution->accepted->pdata[index];
+    const char *key = marking->solution->keys[index];
+    double best = credit(question, answer, key);
+    for (guint i = 0; i < others->len && best < 1; i++) {
+        double share = credit(question, answer, others->pdata[i]);
+        key = share > best ? others->pdata[i] : key;
+        best = MAX(best, share);
+    }
+    return best >= 1 || !remark ? best : question->type->credit(question, answer, key, remark);
+}
+
 static char *reading_fault(const Question *question, const char *answer)
 {
     if (strlen(answer) > ANSWERS_LONGEST_VALUE)
@@ -34,7 +49,7 @@ static gboolean is_right(const Marking *marking, guint index, const char *answer
     const Question *question = &marking->sheet->questions[index];
     g_autofree char *fault = reading_fault(question, answer);
     return !fault && reveal_of(marking, index) > REVEAL_READABLE &&
-           credit(question, answer, marking->solution->keys[index]) >= 1;
+           best_credit(marking, index, answer, NULL) >= 1;
 }
 
 /* A # or the lines below may be a remark or belong to the answer. They belong if it is right with
@@ -49,8 +64,7 @@ static char *without_remarks(const Marking *marking, guint index, const Entry *e
     g_autofree char *fault = reading_fault(question, entry->value);
     g_autofree char *value = g_strndup(
         entry->value, fault && entry->first_length ? entry->first_length : strlen(entry->value));
-    g_auto(GStrv) parts = g_regex_split_simple(" (#(?!\\d)|//).*", value, 0, 0);
-    return g_strchomp(g_strdup(parts[0]));
+    return g_strchomp(answer_replace(value, " (#(?!\\d)|//).*", ""));
 }
 
 static void fail_unanswered(const Marking *marking, const Question *question, const GArray *entries,
@@ -129,7 +143,9 @@ static gboolean explains(const Marking *marking, const Mistake *mistake, guint i
            credit(&marking->sheet->questions[index], answer, mistake->answers[index]) >= 1;
 }
 
-static const Mistake *find_mistake(const Marking *marking, const GPtrArray *answers, guint index)
+/* Sets *rival to another that fits the sheet as well, or leaves it NULL. */
+static const Mistake *find_mistake(const Marking *marking, const GPtrArray *answers, guint index,
+                                   const Mistake **rival)
 {
     const Mistake *best = NULL;
     guint best_fit = 0;
@@ -143,6 +159,9 @@ static const Mistake *find_mistake(const Marking *marking, const GPtrArray *answ
         if (fit > best_fit) {
             best = mistake;
             best_fit = fit;
+            *rival = NULL;
+        } else if (best && fit == best_fit && !*rival && !strstr(mistake->name, best->name)) {
+            *rival = mistake;
         }
     }
     return best;
@@ -170,12 +189,12 @@ static void compare(const Marking *marking, const GPtrArray *answers, guint inde
     const Question *question = &marking->sheet->questions[index];
     const char *key = marking->solution->keys[index];
     g_autofree char *remark = NULL;
-    double share = question->type->credit(question, answers->pdata[index], key, &remark);
+    double share = best_credit(marking, index, answers->pdata[index], &remark);
     if (share >= 1) {
         pass(test);
         return;
     }
-    const Mistake *mistake = find_mistake(marking, answers, index);
+    const Mistake *rival = NULL, *mistake = find_mistake(marking, answers, index, &rival);
     g_autofree char *given = shortened(answers->pdata[index]);
     g_autofree char *wanted = shortened(key);
     g_autoptr(GString) message = g_string_new(NULL);
@@ -190,6 +209,8 @@ static void compare(const Marking *marking, const GPtrArray *answers, guint inde
         g_string_append_printf(message, " %s", remark);
     if (mistake)
         g_string_append_printf(message, " %s", mistake->explanation);
+    if (rival)
+        g_string_append_printf(message, " Another mistake gives the same answer: %s.", rival->name);
     test_result_fail(test, VERDICT_WRONG_ANSWER, "%s", message->str);
     if (mistake)
         test_result_set_cause(test, "%s", mistake->name);

@@ -10,7 +10,11 @@ static void free_texts(char **texts, guint count)
 Solution *solution_new(guint count)
 {
     Solution *solution = g_new(Solution, 1);
-    *solution = (Solution){count, g_new0(char *, count), g_new0(char *, count), g_ptr_array_new()};
+    *solution = (Solution){count, g_new0(char *, count),
+                           g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                           g_new0(char *, count), g_ptr_array_new()};
+    while (solution->accepted->len < count)
+        g_ptr_array_add(solution->accepted, g_ptr_array_new_with_free_func(g_free));
     return solution;
 }
 
@@ -26,6 +30,7 @@ void solution_free(Solution *solution)
         g_free(mistake);
     }
     g_ptr_array_unref(solution->mistakes);
+    g_ptr_array_unref(solution->accepted);
     free_texts(solution->keys, solution->count);
     free_texts(solution->workings, solution->count);
     g_free(solution);
@@ -37,4 +42,10 @@ Mistake *solution_add_mistake(Solution *solution, const char *name, const char *
     *mistake = (Mistake){g_strdup(name), g_strdup(explanation), g_new0(char *, solution->count)};
     g_ptr_array_add(solution->mistakes, mistake);
     return mistake;
+}
+
+void solution_accept(Solution *solution, guint question, char *key)
+{
+    if (key)
+        g_ptr_array_add(solution->accepted->pdata[question], key);
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     guint count;
     char **keys;
+    GPtrArray *accepted; /* for each question, a GPtrArray of further keys, which are never shown */
     char **workings;     /* lines that show how the key comes about; may be NULL */
     GPtrArray *mistakes; /* of Mistake. The one that fits most answers is named, or the earliest. */
 } Solution;
@@ -23,3 +24,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solution, solution_free)
 
 /* Copies its texts. The solution owns the result, whose answers the caller fills in. */
 Mistake *solution_add_mistake(Solution *solution, const char *name, const char *explanation);
+/* Takes `key`, which may be NULL. An answer earns the most that any key gives it. */
+void solution_accept(Solution *solution, guint question, char *key);

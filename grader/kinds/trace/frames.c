@@ -3,8 +3,8 @@
  * the shares are out of the longer stack, so that extra frames cost too. */
 #include "kinds/trace/frames.h"
 
-#include "base/text.h"
 #include "kinds/sheet/answer.h"
+#include "kinds/trace/field.h"
 
 /* An array of frames, each a list of texts. */
 typedef GPtrArray Frames;
@@ -29,23 +29,30 @@ static const char *find_outside(const char *at, const char *stops)
     return at;
 }
 
-static char *without(const char *text, const char *pattern)
+static guint count_outside(const char *text, const char *stops)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+    guint count = 0;
+    for (const char *at = find_outside(text, stops); *at; at = find_outside(at + 1, stops))
+        count++;
+    return count;
 }
 
-/* Commas part the fields; where there are none, blanks do. */
+/* Commas part the fields, unless semicolons do, as around decimal commas; where there are neither,
+ * blanks do. */
 static GStrv split_fields(const char *const *fields, const char *function, const char *text)
 {
     gboolean by_blanks = fields[1] && !*find_outside(text, ",;|");
+    const char *separators =
+        by_blanks                                                                   ? " "
+        : count_outside(text, ";") + 1 == g_strv_length((GStrv)fields) && fields[1] ? ";"
+                                                                                    : ",;|";
     g_autofree char *inner =
-        by_blanks ? without(text, "\\bline +| +(?=[=:])|(?<=[=:]) +") : g_strdup(text);
+        by_blanks ? answer_replace(text, "\\bline +| +(?=[=:])|(?<=[=:]) +", "") : g_strdup(text);
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
     if (function && strcmp(fields[0], "function") == 0)
         g_strv_builder_add(parts, function);
     for (const char *at = inner;;) {
-        const char *end = find_outside(at, by_blanks ? " " : ",;|");
+        const char *end = find_outside(at, separators);
         g_autofree char *part = g_strstrip(g_strndup(at, end - at));
         if (*part || !by_blanks)
             g_strv_builder_add(parts, part);
@@ -108,88 +115,54 @@ char *frames_fault(const char *const *fields, gboolean may_lack_fields, const ch
     return frames->len ? g_strdup_printf("write each frame in brackets, as (%s)", model) : NULL;
 }
 
-/* The same text for the ways to write one field. A character is its code, and "?" is any blank. */
-static char *canonical(const char *field, const char *value)
-{
-    g_autofree char *bare =
-        without(value, strcmp(field, "return") == 0 ? "^(?:\\w+ *[=:] *)?(?:to |line *|l(?=\\d+$))?"
-                                                    : "^(?:\\w+ *[=:] *)?(?:→|->|&)?");
-    if (g_regex_match_simple("^(|\\?+|-+|_+)$", bare, G_REGEX_RAW, 0))
-        return g_strdup("?");
-    if (strchr("{[", *bare)) {
-        g_autofree char *values = without(bare, "\\w+ *= *|→|->");
-        g_auto(GStrv) items = answer_split(g_strdelimit(values, "{}[]", ' '));
-        g_autofree char *joined = g_strjoinv("/", items);
-        return answer_squeeze(joined, "\"'");
-    }
-    char *plain = answer_canonical_value(bare);
-    const char *number = g_strv_contains(WORDS("false", "null", "\\0"), plain) ? "0"
-                         : strcmp(plain, "true") == 0                          ? "1"
-                                                                               : NULL;
-    if (!number || *bare == '"')
-        return plain;
-    g_free(plain);
-    return g_strdup(number);
-}
-
 /* A frame's fields as they are compared. */
 typedef struct {
-    GStrv written, values;
+    GStrv written;
+    GPtrArray *readings; /* a list for each field */
 } Prepared;
 
 static void prepared_clear(gpointer prepared)
 {
-    g_strfreev(((Prepared *)prepared)->values);
+    g_ptr_array_unref(((Prepared *)prepared)->readings);
 }
 
-static GArray *prepare(const char *const *fields, const Frames *frames)
+static GArray *prepare(const Frames *frames, GStrv (*read)(const char *field))
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Prepared));
     g_array_set_clear_func(all, prepared_clear);
-    guint count = g_strv_length((GStrv)fields);
     for (guint i = 0; i < frames->len; i++) {
-        guint length = g_strv_length(frames->pdata[i]);
-        Prepared frame = {frames->pdata[i], g_new0(char *, length + 1)};
-        /* With fields left out, any of those written may be the return address. */
-        for (guint j = 0; j < length; j++)
-            frame.values[j] = canonical(length == count ? fields[j] : "return", frame.written[j]);
+        Prepared frame = {frames->pdata[i],
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev)};
+        for (GStrv field = frame.written; *field; field++)
+            g_ptr_array_add(frame.readings, read(*field));
         g_array_append_val(all, frame);
     }
     return all;
 }
 
-static gboolean same_field(const Prepared *given, guint at, const Prepared *wanted, guint field)
-{
-    const char *key = wanted->written[field], *value = given->values[at];
-    if (strcmp(key, FRAMES_ABSENT) == 0 && g_strv_contains(WORDS("none", "os", "system"), value))
-        return TRUE;
-    gboolean is_character = key[0] == '\'' && key[1] && key[2] == '\'';
-    return strcmp(value, wanted->values[field]) == 0 ||
-           (is_character && g_ascii_string_to_unsigned(value, 10, key[1], key[1], NULL, NULL));
-}
-
 /* How many fields differ, and the first of them; -1 where they cannot be lined up. */
 static int count_differences(const Prepared *given, const Prepared *wanted, guint *first)
 {
-    gboolean shorter = g_strv_length(given->values) < g_strv_length(wanted->values);
+    gboolean shorter = given->readings->len < wanted->readings->len;
     guint at = 0;
     int differences = 0;
-    for (guint field = 0; wanted->values[field]; field++) {
-        if (shorter && strcmp(wanted->written[field], FRAMES_ABSENT) == 0)
+    for (guint field = 0; wanted->written[field]; field++) {
+        if (shorter && strcmp(wanted->written[field], FIELD_ABSENT) == 0)
             continue;
-        if (!given->values[at])
+        if (!given->written[at])
             return -1;
-        if (!same_field(given, at++, wanted, field) && differences++ == 0)
+        if (!field_readings_agree(given->readings->pdata[at++], wanted->readings->pdata[field]) &&
+            differences++ == 0)
             *first = field;
     }
-    return given->values[at] ? -1 : differences;
+    return given->written[at] ? -1 : differences;
 }
 
 static double share_of(const Prepared *given, const Prepared *wanted)
 {
     guint first;
     int differences = count_differences(given, wanted, &first);
-    return differences == 0 ? 1 : differences == 1 && wanted->values[1] ? 0.5 : 0;
+    return differences == 0 ? 1 : differences == 1 && wanted->written[1] ? 0.5 : 0;
 }
 
 static double best_pairing(const GArray *given, const GArray *wanted)
@@ -238,10 +211,10 @@ double frames_credit(const char *const *fields, const char *answer, const char *
     g_autoptr(Frames) key_frames = parse(fields, key);
     if (!answer_frames || !key_frames)
         return 0;
-    g_autoptr(GArray) given = prepare(fields, answer_frames);
-    g_autoptr(GArray) wanted = prepare(fields, key_frames);
+    g_autoptr(GArray) given = prepare(answer_frames, field_answer_readings);
+    g_autoptr(GArray) wanted = prepare(key_frames, field_key_readings);
     for (guint i = 0; i < wanted->len; i++)
-        if (g_strv_length(g_array_index(wanted, Prepared, i).values) > g_strv_length((GStrv)fields))
+        if (g_array_index(wanted, Prepared, i).readings->len > g_strv_length((GStrv)fields))
             return 0;
     *remark = find_difference(fields, given, wanted);
     return *remark ? best_pairing(given, wanted) / MAX(given->len, wanted->len) : 1;

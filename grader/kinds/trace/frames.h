@@ -7,9 +7,6 @@ enum {
     FRAMES_MOST = 200
 };
 
-/* What a key has for a field that its frame lacks, such as main's return address. */
-#define FRAMES_ABSENT "-"
-
 /* `fields` names the fields of a frame and ends with NULL. These are as in an AnswerType. */
 char *frames_fault(const char *const *fields, gboolean may_lack_fields, const char *answer);
 double frames_credit(const char *const *fields, const char *answer, const char *key, char **remark);

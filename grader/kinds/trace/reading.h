@@ -1,26 +1,7 @@
-/* Reads the answer to a question off a recording, as it is or as a mistaken student sees it. */
+/* A recording as it is, or as a mistaken student sees it. */
 #pragma once
 
 #include "callstack/recording.h"
-
-typedef enum {
-    ASK_OUTPUT,
-    ASK_CALLS,
-    ASK_DEPTH,
-    ASK_RESULT,
-    ASK_STACK,
-    ASK_RESULTS,
-    ASK_LABELS
-} Ask;
-
-#define AT_DEEPEST "deepest"
-#define AT_RETURN "return"
-
-typedef struct {
-    Ask ask;
-    const char *at; /* for a stack: one of the two above, or a label */
-    guint visit;
-} Query;
 
 typedef struct {
     GStrv functions; /* whose frames are shown; empty for all */
@@ -41,17 +22,35 @@ typedef enum {
     FLAW_EARLY_RESULTS = 1 << 9,
     FLAW_COUNTS_ALL = 1 << 10,
     FLAW_KEEPS_FRAMES = 1 << 11,
+    FLAW_RETURNS_PAST_EXPRESSION = 1 << 12,
+    FLAW_NO_MAIN_FRAME = 1 << 13,
 } Flaws;
 
-typedef struct Reading Reading;
+typedef struct {
+    Recording *recording;
+    const FrameModel *model;
+    GHashTable *recursive; /* of Function */
+    GHashTable *recursing; /* of Call: those that call a recursive function */
+    Flaws flaws;           /* of the answer in the making */
+    gboolean all_ways;     /* whether a field lists every right way to write it; see field.h */
+} Reading;
 
 /* Borrows both. */
 Reading *reading_new(Recording *recording, const FrameModel *model);
 void reading_free(Reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)
 
-/* A new text, as a student would write it; NULL where the run has no such thing. */
-char *reading_answer(Reading *reading, const Query *query, Flaws flaws);
-/* The event at which a query's stack is taken. FALSE where it never comes. */
-gboolean reading_moment(Reading *reading, const Query *query, guint *event);
 gboolean frame_model_shows(const FrameModel *model, const Function *function);
+gboolean reading_is_recursive(const Reading *reading, const Call *call);
+gboolean reading_is_base_case(const Reading *reading, const Call *call);
+/* Whether the student counts this call's frame. */
+gboolean reading_shows(const Reading *reading, const Call *call);
+/* The call that an event of this type belongs to, if it is counted; else NULL. */
+const Call *reading_call_at(const Reading *reading, guint index, EventType type);
+/* The event that the student takes to follow this one. */
+guint reading_next_event(const Reading *reading, guint index);
+
+#define EACH_EVENT(index, reading)                                                                 \
+    guint index = 0;                                                                               \
+    index < (reading)->recording->events->len;                                                     \
+    index = reading_next_event(reading, index)

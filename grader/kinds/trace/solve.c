@@ -1,11 +1,12 @@
 #include "kinds/trace/solve.h"
 
 #include "base/text.h"
+#include "callstack/order.h"
 #include "callstack/snapshots.h"
 #include "callstack/trace.h"
 #include "callstack/tree.h"
 #include "callstack/value.h"
-#include "kinds/trace/reading.h"
+#include "kinds/trace/query.h"
 
 enum {
     WORKING_CALLS = 20,
@@ -21,11 +22,13 @@ enum {
         "That has one return unwind the whole recursion. A return removes one frame, and its "     \
         "caller goes on from where it made the call."
 
-/* The first three may also be made together. */
-static const struct {
+typedef struct {
     Flaws flaws;
     const char *name, *explanation;
-} mistakes[] = {
+} Belief;
+
+/* The first three may also be held together. */
+static const Belief beliefs[] = {
     {FLAW_TOP_FIRST, "the stack written top first",
      "That is the stack written top first. Write it bottom first: the oldest call on the left."},
     {FLAW_NO_BASE_FRAME, "no frame for the base case",
@@ -39,8 +42,7 @@ static const struct {
      "when that call has returned, on the way back."},
     {FLAW_PRINTS_COMING_BACK, "prints on the way back",
      "That prints on the way back, after the recursive calls return. What stands before a call "
-     "runs "
-     "before it, on the way down."},
+     "runs before it, on the way down."},
     {FLAW_ONE_FRAME, ONE_FRAME},
     {FLAW_SHARED_VARIABLES, ONE_FRAME},
     {FLAW_ONE_FRAME | FLAW_SHARED_VARIABLES, ONE_FRAME},
@@ -51,6 +53,11 @@ static const struct {
      "?."},
     {FLAW_COUNTS_ALL, "counts frames that are not asked for",
      "That takes in the frames of other functions, such as main, which the question leaves out."},
+    {FLAW_NO_MAIN_FRAME, "no frame for main",
+     "That leaves out main, which has a frame like any other function."},
+    {FLAW_RETURNS_PAST_EXPRESSION, "returns past an unfinished statement",
+     "That has the next label as the return address of a call inside an expression. The rest of "
+     "its statement has still to run, so it returns to that statement's own label."},
     {FLAW_KEEPS_FRAMES, "frames are never removed",
      "That counts every call as if its frame stayed. A frame is removed when its call returns, "
      "before the next call is made."},
@@ -61,12 +68,30 @@ static const Spec *top_key(const Sheet *sheet, const char *key)
     return spec_get(sheet->exercise->spec->root, key);
 }
 
-static gboolean record(const Sheet *sheet, const Variant *variant, Trace *trace, GError **error)
+static const FrameModel *frames_of(const Sheet *sheet)
+{
+    return &((const TraceModel *)sheet->data)->frames;
+}
+
+static gboolean has_open_order(const Sheet *sheet)
+{
+    return order_is_open(((const TraceModel *)sheet->data)->outline);
+}
+
+/* Of the calls in a list of arguments. */
+typedef enum {
+    PEOPLES_ORDER,
+    COMPILERS_ORDER
+} Order;
+
+static gboolean record(const Sheet *sheet, const Variant *variant, Order order, Trace *trace,
+                       GError **error)
 {
     g_autoptr(FileSet) files = sheet_program(sheet, variant);
     g_autofree char *input = variant_expand(variant, spec_text(top_key(sheet, "stdin"), ""));
     RecordJob job = {files, files, WORDS(fileset_at(files, 0)->name),
-                     .request = {RUN_DEFAULT_LIMITS, input, strlen(input)}};
+                     .request = {RUN_DEFAULT_LIMITS, input, strlen(input)},
+                     .left_to_right = order == PEOPLES_ORDER && has_open_order(sheet)};
     if (!trace_run_cached(&job, trace, error))
         return FALSE;
     const TestResult *outcome = trace->outcome;
@@ -90,29 +115,21 @@ static gboolean record(const Sheet *sheet, const Variant *variant, Trace *trace,
                       "that stand for parts of statements");
 }
 
-static gboolean has_variable(const GArray *variables, const char *name)
-{
-    for (guint i = 0; i < variables->len; i++)
-        if (strcmp(g_array_index(variables, Variable, i).name, name) == 0)
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean is_field(const FrameModel *model, const Debug *debug, const char *name)
 {
     g_autoptr(GList) functions = g_hash_table_get_values(debug->functions);
     for (const GList *item = functions; item; item = item->next)
         if (frame_model_shows(model, item->data) &&
-            has_variable(((Function *)item->data)->variables, name))
+            debug_has_variable(((Function *)item->data)->variables, name))
             return TRUE;
     return g_strv_contains(WORDS("function", "return", "result"), name) ||
-           has_variable(debug->globals, name);
+           debug_has_variable(debug->globals, name);
 }
 
 static gboolean check_model(const Sheet *sheet, const Variant *variant, const Debug *debug,
                             GError **error)
 {
-    const FrameModel *model = sheet->data;
+    const FrameModel *model = frames_of(sheet);
     for (guint i = 0; model->functions[i]; i++)
         if (!debug_function_named(debug, model->functions[i]))
             return sheet_fail(spec_item(top_key(sheet, "function"), i), variant, error,
@@ -132,7 +149,8 @@ static gboolean check_key(const Question *question, const Variant *variant, cons
     const Query *query = question->data;
     if (!key && query->ask == ASK_STACK)
         return sheet_fail(question->spec, variant, error,
-                          "the run never comes to visit %u of \"%s\"", query->visit, query->at);
+                          "the run never comes to visit %u of \"%s\"", query->moment.visit,
+                          query->moment.at);
     if (!key)
         return sheet_fail(question->spec, variant, error, "%s",
                           query->ask == ASK_LABELS ? "the run passes no label"
@@ -167,53 +185,68 @@ static char *explain_stack(Recording *recording, const FrameModel *model, guint 
     return g_string_free(text, FALSE);
 }
 
-static void add_mistakes(const Sheet *sheet, Reading *reading, Solution *solution)
+static Mistake *add_mistake(const Sheet *sheet, Reading *reading, Solution *solution,
+                            const Belief *belief)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(mistakes); i++) {
-        Mistake *mistake =
-            solution_add_mistake(solution, mistakes[i].name, mistakes[i].explanation);
-        for (guint j = 0; j < sheet->count; j++)
-            mistake->answers[j] =
-                reading_answer(reading, sheet->questions[j].data, mistakes[i].flaws);
-    }
+    Mistake *mistake = solution_add_mistake(solution, belief->name, belief->explanation);
+    for (guint i = 0; i < sheet->count; i++)
+        mistake->answers[i] = query_answer(sheet->questions[i].data, reading, belief->flaws);
+    return mistake;
 }
 
 /* Only where neither alone gives the answer. */
-static void add_pair(const Sheet *sheet, Reading *reading, Solution *solution, guint a, guint b)
+static void add_pair(const Sheet *sheet, Reading *reading, Solution *solution,
+                     Mistake *const *alone, guint a, guint b)
 {
-    g_autofree char *name = g_strjoin(", and ", mistakes[a].name, mistakes[b].name, NULL);
-    g_autofree char *both = g_strjoin(" ", mistakes[a].explanation, mistakes[b].explanation, NULL);
-    Mistake *pair = solution_add_mistake(solution, name, both);
-    const Mistake *first = solution->mistakes->pdata[a], *second = solution->mistakes->pdata[b];
-    for (guint i = 0; i < sheet->count; i++) {
-        g_autofree char *answer = reading_answer(reading, sheet->questions[i].data,
-                                                 mistakes[a].flaws | mistakes[b].flaws);
-        if (g_strcmp0(answer, first->answers[i]) != 0 && g_strcmp0(answer, second->answers[i]) != 0)
-            pair->answers[i] = g_steal_pointer(&answer);
-    }
+    g_autofree char *name = g_strjoin(", and ", beliefs[a].name, beliefs[b].name, NULL);
+    g_autofree char *both = g_strjoin(" ", beliefs[a].explanation, beliefs[b].explanation, NULL);
+    Mistake *pair = add_mistake(sheet, reading, solution,
+                                &(Belief){beliefs[a].flaws | beliefs[b].flaws, name, both});
+    for (guint i = 0; i < sheet->count; i++)
+        if (g_strcmp0(pair->answers[i], alone[a]->answers[i]) == 0 ||
+            g_strcmp0(pair->answers[i], alone[b]->answers[i]) == 0)
+            g_clear_pointer(&pair->answers[i], g_free);
+}
+
+/* What else is right in a run, and what each mistake makes of it. */
+static void add_other_answers(const Sheet *sheet, Recording *recording, Solution *solution)
+{
+    g_autoptr(Reading) reading = reading_new(recording, frames_of(sheet));
+    reading->all_ways = TRUE;
+    for (guint i = 0; i < sheet->count; i++)
+        solution_accept(solution, i, query_answer(sheet->questions[i].data, reading, 0));
+    Mistake *alone[G_N_ELEMENTS(beliefs)];
+    for (gsize i = 0; i < G_N_ELEMENTS(beliefs); i++)
+        alone[i] = add_mistake(sheet, reading, solution, &beliefs[i]);
+    add_pair(sheet, reading, solution, alone, 0, 1);
+    add_pair(sheet, reading, solution, alone, 0, 2);
+    add_pair(sheet, reading, solution, alone, 1, 2);
 }
 
 gboolean trace_solve(const Sheet *sheet, const Variant *variant, Solution *solution, GError **error)
 {
-    g_auto(Trace) trace = {0};
-    if (!record(sheet, variant, &trace, error) ||
+    g_auto(Trace) trace = {0}, as_compiled = {0};
+    if (!record(sheet, variant, PEOPLES_ORDER, &trace, error) ||
         !check_model(sheet, variant, trace.recording->debug, error))
         return FALSE;
-    g_autoptr(Reading) reading = reading_new(trace.recording, sheet->data);
+    g_autoptr(Reading) reading = reading_new(trace.recording, frames_of(sheet));
     for (guint i = 0; i < sheet->count; i++) {
         const Query *query = sheet->questions[i].data;
-        solution->keys[i] = reading_answer(reading, query, 0);
+        solution->keys[i] = query_answer(query, reading, 0);
         if (!check_key(&sheet->questions[i], variant, solution->keys[i], error))
             return FALSE;
         guint moment;
-        solution->workings[i] = query->ask == ASK_STACK && reading_moment(reading, query, &moment)
-                                    ? explain_stack(trace.recording, sheet->data, moment)
-                                    : tree_text(trace.recording, WORKING_CALLS, WORKING_DEPTH);
+        solution->workings[i] =
+            query->ask == ASK_STACK && read_moment(reading, &query->moment, &moment)
+                ? explain_stack(trace.recording, frames_of(sheet), moment)
+                : tree_text(trace.recording, WORKING_CALLS, WORKING_DEPTH);
     }
-    add_mistakes(sheet, reading, solution);
-    add_pair(sheet, reading, solution, 0, 1);
-    add_pair(sheet, reading, solution, 0, 2);
-    add_pair(sheet, reading, solution, 1, 2);
+    add_other_answers(sheet, trace.recording, solution);
+    if (!has_open_order(sheet))
+        return TRUE;
+    if (!record(sheet, variant, COMPILERS_ORDER, &as_compiled, error))
+        return FALSE;
+    add_other_answers(sheet, as_compiled.recording, solution);
     return TRUE;
 }
 
@@ -221,14 +254,14 @@ Replay *trace_replay(const Sheet *sheet, const Variant *variant, const Question 
                      GError **error)
 {
     g_auto(Trace) trace = {0};
-    if (!record(sheet, variant, &trace, error))
+    if (!record(sheet, variant, PEOPLES_ORDER, &trace, error))
         return NULL;
-    g_autoptr(Reading) reading = reading_new(trace.recording, sheet->data);
+    g_autoptr(Reading) reading = reading_new(trace.recording, frames_of(sheet));
     const Query *query = question->data;
     guint moment;
-    if (query->ask != ASK_STACK || !reading_moment(reading, query, &moment))
+    if (query->ask != ASK_STACK || !read_moment(reading, &query->moment, &moment))
         return snapshots_of(trace.recording, sheet->exercise->title);
-    g_autofree char *key = reading_answer(reading, query, 0);
+    g_autofree char *key = query_answer(query, reading, 0);
     g_autofree char *words =
         g_strdup_printf("%s asks for the stack here: %s", question->row.name, key);
     return snapshots_with_fault(trace.recording, sheet->exercise->title, moment, words);
