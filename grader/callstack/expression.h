@@ -1,7 +1,7 @@
 /* What can be told of an expression from its tokens alone. */
 #pragma once
 
-#include "callstack/tokens.h"
+#include "native/tokens.h"
 
 typedef struct {
     const Token *name; /* the last one before the arguments; NULL where it is not one call */

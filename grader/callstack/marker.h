@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/fileset.h"
-#include "callstack/tokens.h"
+#include "native/tokens.h"
 
 typedef enum {
     MARK_ENTRY,     /* a function's opening brace */

@@ -1,4 +1,4 @@
-#include "callstack/tokens.h"
+#include "native/tokens.h"
 
 #include <string.h>
 
