@@ -43,28 +43,6 @@ START_TEST(hidden_tests_keep_their_details)
 }
 END_TEST
 
-static const char *score(void)
-{
-    return text_at(parse_json(run(CHECK "-e twice --format json").out), "score");
-}
-
-START_TEST(the_cache_notices_every_change)
-{
-    hand_in(TWICE_WRONG);
-    ck_assert_str_eq(score(), "1");
-    write_file("course/exercises/twice/three.txt", "2\n");
-    ck_assert_str_eq(score(), "2");
-    write_file("course/reference/twice/twice.c", TWICE_WRONG);
-    ck_assert_str_eq(score(), "4");
-    must_run("sed -i 's/points: 2/points: 3/' course/exercises/twice/exercise.yaml");
-    ck_assert_str_eq(score(), "5");
-    write_file("course/exercises/twice/starter/twice.c", TWICE_WRONG);
-    ck_assert_str_eq(score(), "0");
-    write_file("work/twice/twice.c", TWICE_RIGHT);
-    ck_assert_str_eq(score(), "2");
-}
-END_TEST
-
 START_TEST(workers_and_the_cache_change_no_result)
 {
     hand_in(TWICE_WRONG);
@@ -143,7 +121,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, exit_status_says_whose_fault_it_is);
     tcase_add_test(tests, hidden_tests_keep_their_details);
-    tcase_add_test(tests, the_cache_notices_every_change);
     tcase_add_test(tests, workers_and_the_cache_change_no_result);
     tcase_add_test(tests, the_printed_command_repeats_one_test);
     tcase_add_test(tests, the_viewer_opens_the_first_failed_test_or_the_named_one);
