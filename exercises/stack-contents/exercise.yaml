@@ -2,6 +2,7 @@ title: What is left on the stack?
 kind: c
 files: [contents.c]
 limits: {cpu: 300ms, output: 64KiB}
+part_credit: {memory-leak: 0.5}
 tests:
   - name: push four, pop three
     points: 0.25

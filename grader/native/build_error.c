@@ -30,9 +30,20 @@ static const struct {
     {"#include nested depth", "The file includes itself, directly or through another."},
     {"^unknown type name '(bool)'|^'(true|false)' undeclared", "Add #include <stdbool.h>."},
     {"^'(NULL|EXIT_\\w+)' undeclared|^unknown type name 'size_t'", "Add #include <stdlib.h>."},
-    {"^'(stdin|stdout|stderr|EOF)' undeclared", "Add #include <stdio.h>."},
+    {"^'(stdin|stdout|stderr|EOF)' undeclared|^unknown type name 'FILE'",
+     "Add #include <stdio.h>."},
+    {"^'U?(INT|L?LONG|CHAR)_M(AX|IN)' undeclared", "Add #include <limits.h>."},
+    {"^unknown type name 'u?int\\d+_t'", "Add #include <stdint.h>."},
+    {"^expected .* before '&' token", "References (&) belong to C++. In C, pass a pointer."},
     {"^'(new|delete|cout|cin|nullptr|std)' undeclared|^unknown type name '(using|class)'",
      "This is C++, and the exercise is in C: use malloc, free, printf and NULL."},
+    {"^unknown type name '(\\w+)'",
+     "\\1 is not a type here. Check its spelling; a struct needs the word struct before its name, "
+     "unless a typedef above gives it one."},
+    {"^(?:conflicting types for "
+     ")?'(remove|rename|getline|index|select|read|write|link|time|div|abs|free|random|y[01]|j[01])'"
+     "(;| redeclared|$)",
+     "The C library already has something called \\1. Give yours another name."},
     {"^conflicting types for '(\\w+)'",
      "\\1 does not match its earlier declaration. Compare its parameters and result with the "
      "header's, and declare it before its first use."},
@@ -42,6 +53,13 @@ static const struct {
      "\\1 is defined in more than one file. Do not #include a .c file, and keep definitions out of "
      "headers."},
     {"^expected (',' or )?';'", "A semicolon is missing, here or at the end of the line before."},
+    {"^expected identifier or '\\(' before ('}'|'return'|'if'|'for'|'while')",
+     "This stands outside any function: there is probably one closing brace } too many above."},
+    {"^expected '[])]' before ';'", "A bracket is not closed, or a #define ends with a semicolon."},
+    {"^'else' without",
+     "Look at the if above: it may have a semicolon after its condition, or several statements "
+     "without braces."},
+    {"^stray '`'", "Remove the ``` lines, which came with pasted text."},
     {"at end of input", "The file ends too soon: a closing brace } is probably missing."},
     {"^missing terminating", "A quote is opened on this line and never closed."},
     {"^unterminated comment", "A comment is opened with /* and never closed."},
@@ -204,7 +222,8 @@ void build_error_undefined(TestResult *test, const FileSet *sources, const char 
 {
     const char *advice = "Check its spelling, and that you have written it (as `static inline`, if "
                          "it is inline).";
-    if (g_strv_contains(WORDS("getch", "_getch", "getche", "clrscr", "kbhit", "gotoxy", "Sleep"),
+    if (g_strv_contains(WORDS("getch", "_getch", "getche", "clrscr", "kbhit", "gotoxy", "Sleep",
+                              "SetConsoleCP", "SetConsoleOutputCP"),
                         name))
         advice = "It exists only on Windows and DOS: remove the call.";
     else if (g_str_has_suffix(name, "_s"))
@@ -217,6 +236,35 @@ void build_error_undefined(TestResult *test, const FileSet *sources, const char 
     source_scan_locate(sources, name, test);
 }
 
+void build_error_blame_warning(TestResult *test, const FileSet *sources, const char *messages)
+{
+    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
+    for (GStrv line = lines; *line && g_str_has_suffix(test->cause, " pointer"); line++) {
+        g_auto(Complaint) warning = {0};
+        if (!parse(*line, "warning", sources, &warning) || !warning.file)
+            continue;
+        gboolean same_line =
+            warning.line == test->line && g_strcmp0(warning.file->path, test->file) == 0;
+        /* gcc makes such a function return NULL. */
+        if (strstr(warning.words, "-Wreturn-local-addr") && g_str_has_prefix(test->cause, "null")) {
+            test_result_fail(test, test->verdict,
+                             "Line %d returns the address of a local, which is gone once its "
+                             "function returns, so the caller gets a null pointer: get lasting "
+                             "memory from malloc. %.*s",
+                             warning.line, (int)strcspn(test->message, ".") + 1, test->message);
+            test_result_set_cause(test, "address of a local returned");
+        } else if (same_line &&
+                   g_regex_match_simple("^format .* of type '[^']*\\*', but .* type '[^'*]*'",
+                                        warning.words, 0, 0)) {
+            test_result_fail(test, test->verdict,
+                             "Line %d passes a number where its format needs an address. scanf "
+                             "needs & before a variable, and %%s is only for strings.",
+                             warning.line);
+            test_result_set_cause(test, "number passed as an address");
+        }
+    }
+}
+
 GStrv build_error_warnings(const FileSet *sources, const char *messages)
 {
     g_autoptr(GStrvBuilder) warnings = g_strv_builder_new();
@@ -227,9 +275,10 @@ GStrv build_error_warnings(const FileSet *sources, const char *messages)
         g_auto(Complaint) complaint = {0};
         if (!parse(*line, "warning", sources, &complaint) || !complaint.file ||
             complaint.line == last_line ||
-            g_regex_match_simple("\\[-W(unused|main|infinite-recursion|use-after-free|builtin-decl|"
-                                 "comment|unknown-pragmas)",
-                                 complaint.words, 0, 0))
+            g_regex_match_simple(
+                "\\[-W(unused|main|infinite-recursion|use-after-free|builtin-decl|"
+                "comment|unknown-pragmas)|^'[^']*_\\d+\\b[^']*' (is|may be) used uninit",
+                complaint.words, 0, 0))
             continue;
         g_autofree char *words = cut(complaint.words);
         g_autofree char *warning = g_strdup_printf("The compiler warned at %s:%d: %s",

@@ -11,5 +11,8 @@ void build_error_explain(TestResult *test, const FileSet *sources, const char *m
 /* For a name that the student's code uses and nobody defines. */
 void build_error_undefined(TestResult *test, const FileSet *sources, const char *name);
 
+/* Where a warning among `messages` tells where a bad pointer came from, `test` says so instead. */
+void build_error_blame_warning(TestResult *test, const FileSet *sources, const char *messages);
+
 /* The warnings among `messages` that often explain a failed test, as a list to be freed. */
 GStrv build_error_warnings(const FileSet *sources, const char *messages);

@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "base/text.h"
+#include "native/build_error.h"
 #include "native/diagnose_parts.h"
 
 void diagnosis_clear(Diagnosis *diagnosis)
@@ -170,14 +171,43 @@ static void diagnose_ending(Diagnosis *diagnosis, const RunRequest *request, con
     test->detail = diagnose_calls(diagnosis, &record->backtrace, NULL);
 }
 
-gboolean diagnose_run(Diagnosis *diagnosis, const RunRequest *request, const Run *run,
-                      TestResult *test, GError **error)
+static gboolean explain(Diagnosis *diagnosis, const RunRequest *request, const Run *run,
+                        TestResult *test, GError **error)
 {
     g_autoptr(TestResult) found = test_result_new("", 0, FALSE);
     if (!diagnose_stack(diagnosis, request, &run->record, found, error))
         return FALSE;
     if (!found->message)
         diagnose_ending(diagnosis, request, run, found);
+    if (found->verdict == VERDICT_MEMORY_ERROR && diagnosis->messages)
+        build_error_blame_warning(found, diagnosis->sources, diagnosis->messages);
     test_result_copy_failure(test, found);
     return TRUE;
+}
+
+/* A sum or a product soon overflows in a loop or recursion without end, which is the real fault. */
+static gboolean look_past_overflow(Diagnosis *diagnosis, RunRequest request, TestResult *test,
+                                   GError **error)
+{
+    request.ignore_undefined = TRUE;
+    g_autoptr(Run) run = run_program(diagnosis->program, &request, error);
+    g_autoptr(TestResult) later = test_result_new("", 0, FALSE);
+    if (!run || (!run_ended_normally(run) && !explain(diagnosis, &request, run, later, error)))
+        return FALSE;
+    if (later->line &&
+        (later->verdict == VERDICT_INFINITE_RECURSION || later->verdict == VERDICT_TIME_LIMIT ||
+         later->verdict == VERDICT_OUTPUT_LIMIT)) {
+        test_result_append(later, "On the way: %s", test->message);
+        test_result_copy_failure(test, later);
+    }
+    return TRUE;
+}
+
+gboolean diagnose_run(Diagnosis *diagnosis, const RunRequest *request, const Run *run,
+                      TestResult *test, GError **error)
+{
+    gboolean overflowed = run->record.ending == ENDING_UNDEFINED &&
+                          strcmp(run->record.kind, "signed-integer-overflow") == 0;
+    return explain(diagnosis, request, run, test, error) &&
+           (!overflowed || look_past_overflow(diagnosis, *request, test, error));
 }

@@ -5,17 +5,18 @@
 #include "native/run.h"
 #include "result/result.h"
 
-/* One student's program. It borrows the first two, and owns the third. */
+/* One student's program. It owns only `probes`. */
 typedef struct {
     Program *program;
     const FileSet *sources; /* the student's, named as in the compiler's view */
     GHashTable *probes;     /* what the larger stack showed of each cycle; starts as NULL */
+    const char *messages;   /* the compiler's; may be NULL */
 } Diagnosis;
 
 void diagnosis_clear(Diagnosis *diagnosis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
 
-/* Fails `test` for a run that did not end normally. It may run the program once more, on a larger
+/* Fails `test` for a run that did not end normally. It may run the program again, as on a larger
  * stack, so FALSE is a fault of the grader's. */
 gboolean diagnose_run(Diagnosis *diagnosis, const RunRequest *request, const Run *run,
                       TestResult *test, GError **error);

@@ -7,32 +7,26 @@ enum {
     NULL_PAGE_BYTES = 64 << 10
 };
 
-/* What ASan puts in new heap blocks, and the compiler in new locals. */
-static gboolean is_unset_pointer(guint64 address)
-{
-    return address >> 32 == 0xBEBEBEBE || address >> 32 == 0xFEFEFEFE;
-}
-
-static void tell_null(const char *actor, const char *deed, TestResult *test)
+static void tell_null(const char *actor, gboolean in_library, TestResult *test)
 {
     test_result_fail(
         test, VERDICT_MEMORY_ERROR,
         "%s %s a null pointer. Check for NULL first: an empty stack, the end of a list "
         "and a failed malloc all give one.",
-        actor, deed);
+        actor, in_library ? "gives a library function" : "follows");
     test_result_set_cause(test, "null pointer");
 }
 
 static void tell_wild(const char *actor, guint64 address, TestResult *test)
 {
     test_result_fail(test, VERDICT_MEMORY_ERROR,
-                     is_unset_pointer(address)
+                     IS_UNSET_POINTER(address)
                          ? "%s follows a pointer that was never set. malloc does not clear memory, "
                            "and locals start as garbage: give it a value, such as NULL, first."
                          : "%s uses memory that it may not: through a pointer that was never set, "
                            "an index far out of range, or by writing to a string literal.",
                      actor);
-    test_result_set_cause(test, is_unset_pointer(address) ? "unset pointer" : "wild pointer");
+    test_result_set_cause(test, IS_UNSET_POINTER(address) ? "unset pointer" : "wild pointer");
 }
 
 void diagnose_bad_address(Diagnosis *diagnosis, const Record *record, TestResult *test)
@@ -40,7 +34,7 @@ void diagnose_bad_address(Diagnosis *diagnosis, const Record *record, TestResult
     Site site = SITE_OF(diagnosis, &record->backtrace);
     g_autofree char *actor = site_actor(&site);
     if (record->address < NULL_PAGE_BYTES)
-        tell_null(actor, "follows", test);
+        tell_null(actor, record->backtrace.library_function[0], test);
     else
         tell_wild(actor, record->address, test);
 }
@@ -83,11 +77,15 @@ void diagnose_undefined(Diagnosis *diagnosis, const Record *record, TestResult *
     words[0] = g_ascii_tolower(words[0]);
     const char *kind = record->kind;
     if (strstr(kind, "null")) {
-        tell_null(actor, strstr(kind, "argument") ? "gives a library function" : "follows", test);
-    } else if (strcmp(kind, "misaligned-pointer-use") == 0 && is_unset_pointer(record->address)) {
-        tell_wild(actor, record->address, test);
+        tell_null(actor, FALSE, test);
+    } else if (strcmp(kind, "misaligned-pointer-use") == 0 && record->region.size > 0) {
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR,
+                         "%s uses a pointer that is not aligned for its type, as after a cast from "
+                         "char *. Copy the bytes with memcpy instead.",
+                         actor);
+        test_result_set_cause(test, "misaligned pointer");
     } else if (strstr(kind, "pointer")) {
-        tell_wild(actor, strstr(words, "0xbebebebe") ? 0xBEBEBEBEULL << 32 : 0, test);
+        tell_wild(actor, record->address, test);
     } else if (strcmp(kind, "out-of-bounds-index") == 0) {
         tell_index(record, actor, test);
     } else if (strstr(kind, "divide-by-zero")) {
@@ -123,19 +121,37 @@ static char *describe_region(Diagnosis *diagnosis, const Region *region)
     return g_strdup(*name ? "a string literal" : "an array");
 }
 
+static gboolean line_matches(const Site *site, const char *pattern)
+{
+    g_autofree char *line = site->file ? text_line(site->file->text, site->place.line) : NULL;
+    return line && g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
+}
+
+static const char *advise_on_size(Diagnosis *diagnosis, const Record *record)
+{
+    Site origin = SITE_OF(diagnosis, &record->region.allocated);
+    gboolean by_library = !g_regex_match_simple("asan_report|mem",
+                                                record->backtrace.library_function, G_REGEX_RAW, 0);
+    if (record->region.size == sizeof(void *) &&
+        line_matches(&origin, "alloc *\\( *sizeof[^*]*(\\* *\\)[^*]*)?$"))
+        return " That is the size of a pointer: did you mean sizeof *p?";
+    if (by_library || line_matches(&origin, "alloc *\\([^+]*strlen[^+]*$"))
+        return record->is_write ? " A string needs strlen + 1 bytes, to hold its final '\\0'."
+                                : " A string must end with '\\0'.";
+    if (record->size > 1 &&
+        line_matches(&origin, "^(?!.*(sizeof|size_t)).*\\b(m|re)alloc *\\(.*\\);"))
+        return " Sizes are in bytes, not items: is a sizeof missing there?";
+    return "";
+}
+
 static void tell_overrun(Diagnosis *diagnosis, const Record *record, const char *deed,
                          TestResult *test)
 {
     const Region *region = &record->region;
     g_autofree char *what = describe_region(diagnosis, region);
     gboolean before = record->address < region->start;
-    const char *advice = "";
-    if (!before && strcmp(region->kind, "heap") == 0 && region->size == sizeof(void *))
-        advice = " That is the size of a pointer: did you mean sizeof *p?";
-    else if (!before && !g_regex_match_simple("asan_report|mem", record->backtrace.library_function,
-                                              G_REGEX_RAW, 0))
-        advice = record->is_write ? " A string needs strlen + 1 bytes, to hold its final '\\0'."
-                                  : " A string must end with '\\0'.";
+    const char *advice = before ? " Is the index negative, as the top of an empty stack may be?"
+                                : advise_on_size(diagnosis, record);
     test_result_fail(test, VERDICT_MEMORY_ERROR, "%s %s %s.%s", deed,
                      before ? "before the start of" : "past the end of", what, advice);
     test_result_set_cause(test, "overrun");
@@ -161,12 +177,14 @@ void diagnose_bad_access(Diagnosis *diagnosis, const Record *record, TestResult 
                          actor, freed_at);
         test_result_set_cause(test, "use after free");
     } else if (strcmp(kind, "heap-use-after-free") == 0) {
-        test_result_fail(test, VERDICT_MEMORY_ERROR, "%s memory that was already freed %s. %s",
-                         deed, freed_at,
-                         freed.file ? "Take what you need from a block before you free it, and "
-                                      "keep no pointer to it after."
-                                    : "Memory that the caller owns may be gone at any time: keep a "
-                                      "copy, not the pointer.");
+        test_result_fail(
+            test, VERDICT_MEMORY_ERROR, "%s memory that was already freed %s. %s", deed, freed_at,
+            line_matches(&freed, "\\brealloc\\b")
+                ? "realloc may move a block: use only the pointer that it returns."
+            : freed.file ? "Take what you need from a block before you free it, and "
+                           "keep no pointer to it after."
+                         : "Memory that the caller owns may be gone at any time: keep a "
+                           "copy, not the pointer.");
         test_result_set_cause(test, "use after free");
     } else if (strcmp(kind, "double-free") == 0) {
         test_result_fail(test, VERDICT_MEMORY_ERROR,

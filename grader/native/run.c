@@ -33,6 +33,7 @@ static Request encode(const RunRequest *request)
         .output_bytes = request->limits.output_bytes,
         .failing_allocation = request->failing_allocation,
         .suite_test = request->suite_test,
+        .after_earlier = request->after_earlier,
         .probing = request->probing,
         .dropped_channels = request->dropped_channels,
         .ignore_undefined = request->ignore_undefined,
@@ -97,6 +98,7 @@ void record_sanitize(Record *record)
     sanitize_short(&record->region.freed);
     sanitize_short(&record->heap.unfreed.origin);
     sanitize_short(&record->heap.lost.origin);
+    sanitize_short(&record->heap.lost_by_student.origin);
     sanitize_short(&record->heap.failed);
     record->meter.function_count = MIN(record->meter.function_count, MOST_METERED_FUNCTIONS);
 }

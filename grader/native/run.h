@@ -15,10 +15,10 @@ typedef struct {
     RunLimits limits;
     const char *input; /* may be NULL */
     gsize input_size;
-    const char *const *arguments;       /* after the program's name; may be NULL */
-    int suite_test;                     /* for a Check suite: a test's index, or SUITE_LIST */
-    guint64 failing_allocation;         /* from 1; 0 for none */
-    gboolean probing, ignore_undefined; /* as in runtime/protocol.h */
+    const char *const *arguments; /* after the program's name; may be NULL */
+    int suite_test;               /* for a Check suite: a test's index, or SUITE_LIST */
+    guint64 failing_allocation;   /* from 1; 0 for none */
+    gboolean after_earlier, probing, ignore_undefined; /* as in runtime/protocol.h */
     guint dropped_channels;
 } RunRequest;
 

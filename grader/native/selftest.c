@@ -46,7 +46,9 @@ static gboolean try_toolchain(const Selftest *selftest)
 {
     g_autoptr(GError) error = NULL;
     const Toolchain *toolchain = toolchain_get(&error);
-    g_autofree char *subject = toolchain ? g_strdup_printf("gcc %s (%s)", toolchain->version, toolchain->compiler) : g_strdup("the compiler");
+    g_autofree char *subject =
+        toolchain ? g_strdup_printf("gcc %s (%s)", toolchain->version, toolchain->compiler)
+                  : g_strdup("the compiler");
     tell(selftest, subject, &error);
     if (!toolchain)
         return FALSE;

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <ucontext.h>
@@ -53,19 +55,33 @@ static void undo_wild_call(mcontext_t *machine, uintptr_t address)
 #endif
 }
 
+/* The kernel gives no address for one that the processor cannot even form, but an unset pointer is
+ * still in some register. */
+static uint64_t unformed_address(const mcontext_t *machine UNUSED)
+{
+#if defined(__x86_64__)
+    for (int i = 0; i < REG_RSP; i++)
+        if (IS_UNSET_POINTER((uint64_t)machine->gregs[i]))
+            return machine->gregs[i];
+#endif
+    return UINT64_MAX;
+}
+
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
     if (test.record->ending != ENDING_UNKNOWN)
         test_end(test.record->ending);
     uintptr_t address = (uintptr_t)info->si_addr;
-    uintptr_t pointer = STACK_POINTER(&((ucontext_t *)context)->uc_mcontext);
+    mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
+    uintptr_t pointer = STACK_POINTER(machine);
     if (signal == SIGSEGV && address < test.stack_bottom && address + STACK_REACH > pointer)
         test_end_here(ENDING_STACK_FULL);
     if (signal == SIGSEGV)
-        undo_wild_call(&((ucontext_t *)context)->uc_mcontext, address);
+        undo_wild_call(machine, address);
     test.record->number = signal;
-    /* The kernel gives no address for one that the processor cannot even form. */
-    test.record->address = info->si_code == SI_KERNEL || info->si_code <= 0 ? UINT64_MAX : address;
+    test.record->address = info->si_code == SI_KERNEL ? unformed_address(machine)
+                           : info->si_code <= 0       ? UINT64_MAX
+                                                      : address;
     test_end_here(signal == SIGXFSZ ? ENDING_OUTPUT_FULL : ENDING_SIGNAL);
 }
 
@@ -123,24 +139,37 @@ static void on_denied_call(int signal UNUSED, siginfo_t *info, void *context)
     errno = saved_errno;
 }
 
-static void on_bad_access(const char *report UNUSED)
+static void locate(void *address)
 {
-    Record *record = test.record;
-    void *address = __asan_get_report_address();
     void *start = NULL;
     size_t size = 0;
-    COPY_TEXT(record->kind, __asan_get_report_description());
-    record->address = (uintptr_t)address;
-    record->size = __asan_get_report_access_size();
-    record->is_write = __asan_get_report_access_type();
-    Region *region = &record->region;
+    Region *region = &test.record->region;
+    test.record->address = (uintptr_t)address;
     COPY_TEXT(region->kind,
               __asan_locate_address(address, region->name, sizeof region->name, &start, &size));
     region->start = (uintptr_t)start;
-    region->size = size;
+    region->size = heap_size(start, size);
     backtrace_of_block(&region->allocated, address, false);
     backtrace_of_block(&region->freed, address, true);
+}
+
+static void on_bad_access(const char *report UNUSED)
+{
+    Record *record = test.record;
+    COPY_TEXT(record->kind, __asan_get_report_description());
+    record->size = __asan_get_report_access_size();
+    record->is_write = __asan_get_report_access_type();
+    locate(__asan_get_report_address());
     test_end_here(ENDING_BAD_ACCESS);
+}
+
+/* GNU C has arrays of no elements, and a struct may end in a char[1] with more allocated after it.
+ * Where either is really overrun, ASan says so. */
+static bool is_idiom(const char *kind, const char *message)
+{
+    return (strcmp(kind, "non-positive-vla-index") == 0 && strstr(message, "value 0")) ||
+           (strcmp(kind, "out-of-bounds-index") == 0 && strstr(message, "char [1]'") &&
+            !strchr(message, '-'));
 }
 
 void __ubsan_on_report(void)
@@ -151,9 +180,12 @@ void __ubsan_on_report(void)
     if (test.request.ignore_undefined)
         return;
     __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
+    if (is_idiom(kind, message))
+        return;
     COPY_TEXT(test.record->kind, kind);
     COPY_TEXT(test.record->text, message);
-    test.record->address = (uintptr_t)address;
+    if (strstr(message, "0x"))
+        locate((void *)strtoul(strstr(message, "0x"), NULL, 16));
     test_end_here(ENDING_UNDEFINED);
 }
 

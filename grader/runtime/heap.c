@@ -12,18 +12,36 @@
 enum {
     BY_STUDENT = 1,
     REACHED = 2,
-    FLAGS = 3,
-    FIRST_CAPACITY = 256
+    ROOMY = 4, /* it has spare room, poisoned, whose last word holds the size that was asked for */
+    FLAGS = 7
+};
+
+enum {
+    FIRST_CAPACITY = 256,
+    LEAST_ROOMY_BYTES = 4096,
+    PURGE_BYTES = 32 << 20
 };
 
 static uintptr_t first_entries[FIRST_CAPACITY];
 static uintptr_t *entries = first_entries;
 static size_t capacity = FIRST_CAPACITY, used;
 static uintptr_t lowest_address = UINTPTR_MAX, highest_address;
+static uint64_t freed_since_purge;
 
 static void *block_of(uintptr_t entry)
 {
     return (void *)(entry & ~(uintptr_t)FLAGS);
+}
+
+static size_t *size_word(const char *block)
+{
+    return (size_t *)(block + __sanitizer_get_allocated_size(block)) - 1;
+}
+
+static size_t size_of(uintptr_t entry)
+{
+    return entry & ROOMY ? *size_word(block_of(entry))
+                         : __sanitizer_get_allocated_size(block_of(entry));
 }
 
 static size_t home_of(const void *block)
@@ -73,7 +91,9 @@ static void on_free(const volatile void *block)
     uintptr_t *entry = entry_of((const void *)block);
     if (!*entry)
         return;
-    test.record->heap.live_bytes -= cost_of(__sanitizer_get_allocated_size(block));
+    uint64_t cost = cost_of(size_of(*entry));
+    test.record->heap.live_bytes -= cost;
+    freed_since_purge += cost;
     used--;
     *entry = 0;
     for (size_t at = (entry - entries + 1) & (capacity - 1); entries[at];
@@ -93,6 +113,11 @@ void heap_prepare_host(void)
     __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }
 
+size_t heap_size(const void *block, size_t otherwise)
+{
+    return *entry_of(block) ? size_of(*entry_of(block)) : otherwise;
+}
+
 /* False for the allocation that is to fail. `replaced` is a block that this one takes over. */
 static bool admit(bool student, const char *function, size_t size, const void *replaced)
 {
@@ -106,7 +131,7 @@ static bool admit(bool student, const char *function, size_t size, const void *r
     }
     uint64_t kept = heap->live_bytes;
     if (replaced && *entry_of(replaced)) {
-        size_t moved = __sanitizer_get_allocated_size(replaced);
+        size_t moved = size_of(*entry_of(replaced));
         kept -= cost_of(moved);
         test.record->meter.work += student ? moved / sizeof(long) : 0;
     }
@@ -114,18 +139,23 @@ static bool admit(bool student, const char *function, size_t size, const void *r
         test.record->size = size;
         test_end_here(ENDING_HEAP_FULL);
     }
+    /* The sanitizer keeps what was freed for blocks of that size, which would count as in use. */
+    if (freed_since_purge > PURGE_BYTES) {
+        freed_since_purge = 0;
+        __sanitizer_purge_allocator();
+    }
     return true;
 }
 
-static void *track(bool student, void *block)
+static void *track_as(uintptr_t flags, void *block)
 {
     if (!block)
         return NULL;
     if (++used * 2 > capacity)
         grow_table();
-    *entry_of(block) = (uintptr_t)block | (student ? BY_STUDENT : 0);
+    *entry_of(block) = (uintptr_t)block | flags;
     HeapRecord *heap = &test.record->heap;
-    size_t size = __sanitizer_get_allocated_size(block);
+    size_t size = size_of((uintptr_t)block | flags);
     if ((uintptr_t)block < lowest_address)
         lowest_address = (uintptr_t)block;
     if ((uintptr_t)block + size > highest_address)
@@ -134,6 +164,42 @@ static void *track(bool student, void *block)
     if (heap->live_bytes > heap->peak_bytes)
         heap->peak_bytes = heap->live_bytes;
     return block;
+}
+
+static void *track(bool student, void *block)
+{
+    return track_as(student ? BY_STUDENT : 0, block);
+}
+
+/* It is moved, since the sanitizer cannot trace a call through the C library. */
+void *heap_adopt(void *block)
+{
+    return !block || *entry_of(block)
+               ? block
+               : track(true, realloc(block, __sanitizer_get_allocated_size(block)));
+}
+
+/* The sanitizer's realloc copies every time, where the C library's seldom does. So that growing by
+ * one item is as quick here, a large block gets room to spare. */
+static void *resize_roomily(bool student, char *block, size_t size)
+{
+    size_t room = *entry_of(block) & ROOMY ? (char *)size_word(block) - block : 0;
+    size_t old_size = size_of(*entry_of(block));
+    if (size <= room && size >= room / 2) {
+        on_free(block);
+        freed_since_purge -= cost_of(old_size);
+    } else {
+        room = (size + size / 4) / sizeof room * sizeof room;
+        if (!(block = realloc(block, room + sizeof room)))
+            return NULL;
+        old_size = room + sizeof room;
+    }
+    if (size > old_size)
+        __asan_unpoison_memory_region(block + old_size, size - old_size);
+    else
+        __asan_poison_memory_region(block + size, old_size - size);
+    *size_word(block) = size;
+    return track_as(ROOMY | (student ? BY_STUDENT : 0), block);
 }
 
 static size_t product(size_t count, size_t size)
@@ -160,9 +226,11 @@ SERVICE(void *, realloc, (void *block, size_t size), block, size)
     if (!only_frees && !admit(student, "realloc", size, block))
         return NULL;
     test.record->in_realloc = true;
-    void *moved = realloc(block, size);
+    void *moved = size >= LEAST_ROOMY_BYTES && *entry_of(block)
+                      ? resize_roomily(student, block, size)
+                      : track(student, realloc(block, size));
     test.record->in_realloc = false;
-    return track(student, moved);
+    return moved;
 }
 
 SERVICE(void *, reallocarray, (void *block, size_t count, size_t size), block, count, size)
@@ -210,18 +278,16 @@ static void mark_range(uintptr_t start, uintptr_t end)
         uintptr_t *entry = entry_around(*(void **)start);
         if (entry && *entry && !(*entry & REACHED)) {
             *entry |= REACHED;
-            pending[pending_count++] = (uintptr_t)block_of(*entry);
+            pending[pending_count++] = *entry;
         }
     }
 }
 
-static void mark_reachable(void)
+static void mark_pending(void)
 {
-    pending = map_words(used);
-    program_segments(PF_W, mark_range);
     while (pending_count > 0) {
-        uintptr_t block = pending[--pending_count];
-        mark_range(block, block + __sanitizer_get_allocated_size((void *)block));
+        uintptr_t entry = pending[--pending_count], block = (uintptr_t)block_of(entry);
+        mark_range(block, block + size_of(entry));
     }
 }
 
@@ -234,7 +300,7 @@ static void sum_up(Leak *leak, uintptr_t skipped_flags)
         if (!entry || (entry & skipped_flags))
             continue;
         leak->blocks++;
-        leak->bytes += __sanitizer_get_allocated_size(block_of(entry));
+        leak->bytes += size_of(entry);
         int preference = (int)(entry & BY_STUDENT) - (int)(shown & BY_STUDENT);
         if (!shown || preference > 0 || (preference == 0 && entry < shown))
             shown = entry;
@@ -244,11 +310,20 @@ static void sum_up(Leak *leak, uintptr_t skipped_flags)
         backtrace_of_block(&leak->origin, block_of(shown), false);
 }
 
-void heap_find_leaks(void)
+void heap_find_leaks(uintptr_t live_stack)
 {
     if (used == 0)
         return;
-    mark_reachable();
-    sum_up(&test.record->heap.unfreed, 0);
-    sum_up(&test.record->heap.lost, REACHED);
+    HeapRecord *heap = &test.record->heap;
+    sum_up(&heap->unfreed, 0);
+    pending = map_words(used);
+    program_segments(PF_W, mark_range);
+    mark_range(live_stack, test.stack_top);
+    mark_pending();
+    sum_up(&heap->lost, REACHED);
+    for (size_t i = 0; i < capacity; i++)
+        if (entries[i] && !(entries[i] & (REACHED | BY_STUDENT)))
+            pending[pending_count++] = entries[i] |= REACHED;
+    mark_pending();
+    sum_up(&heap->lost_by_student, REACHED);
 }

@@ -43,6 +43,7 @@ typedef struct {
     uint64_t stack_bytes, heap_bytes, output_bytes;
     uint64_t failing_allocation; /* which of the student's returns NULL, from 1; 0 for none */
     int32_t suite_test;
+    uint8_t after_earlier;    /* the suite's tests before that one run first */
     uint8_t probing;          /* only to see whether the stack fills */
     uint8_t dropped_channels; /* a bit for each whose output is thrown away */
     uint8_t ignore_undefined; /* go on after undefined behaviour */
@@ -67,6 +68,9 @@ typedef enum {
     ENDING_SUITE_FAILED, /* text: the assertion; kind: its file; number: its line */
     ENDING_COUNT
 } Ending;
+
+/* What ASan puts in new heap blocks, and the compiler in new locals. */
+#define IS_UNSET_POINTER(address) ((address) >> 32 == 0xBEBEBEBE || (address) >> 32 == 0xFEFEFEFE)
 
 /* Only the program's own frames are kept, and `place` is an offset into the program. */
 typedef struct {
@@ -111,7 +115,8 @@ typedef struct {
 typedef struct {
     uint64_t allocations, student_allocations;
     uint64_t live_bytes, peak_bytes;
-    Leak unfreed, lost; /* lost blocks are those that no global leads to */
+    Leak unfreed, lost;   /* lost blocks are those that no global leads to */
+    Leak lost_by_student; /* nor any of the teacher's blocks */
     char failed_function[16];
     ShortBacktrace failed; /* the allocation that was made to fail */
 } HeapRecord;

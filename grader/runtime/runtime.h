@@ -50,7 +50,12 @@ void faults_prepare_host(void);
 
 /* heap.c */
 void heap_prepare_host(void);
-void heap_find_leaks(void);
+/* Globals lead to blocks, and so does the stack from `live_stack` up. */
+void heap_find_leaks(uintptr_t live_stack);
+/* Counts a block, or NULL, that the C library allocated for the student. It may move. */
+void *heap_adopt(void *block);
+/* The size that was asked for, if it is a counted block. */
+size_t heap_size(const void *block, size_t otherwise);
 
 /* Defines both names of a service. Its body sees `student`, and the parameters. */
 #define SERVICE(type, name, parameters, ...)                                                       \

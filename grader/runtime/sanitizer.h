@@ -13,8 +13,11 @@ const char *__asan_locate_address(void *address, char *name, size_t name_size, v
                                   size_t *size);
 size_t __asan_get_alloc_stack(void *address, void **trace, size_t size, int *thread);
 size_t __asan_get_free_stack(void *address, void **trace, size_t size, int *thread);
+void __asan_poison_memory_region(const volatile void *start, size_t size);
+void __asan_unpoison_memory_region(const volatile void *start, size_t size);
 void __ubsan_get_current_report_data(const char **kind, const char **message, const char **file,
                                      unsigned *line, unsigned *column, char **address);
+void __sanitizer_purge_allocator(void);
 void __sanitizer_set_report_fd(void *descriptor);
 void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_t size);
 void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_bottom, size_t *old_size);

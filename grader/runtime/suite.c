@@ -18,11 +18,15 @@ typedef struct Entry {
     struct Entry *next;
 } Entry;
 
-struct TCase {
-    const char *name;
-    Entry *entries;
+typedef struct {
     SFun setups[MOST_FIXTURES], teardowns[MOST_FIXTURES];
-    int fixture_count;
+    int count;
+} Fixtures;
+
+struct TCase {
+    const char *name, *tags;
+    Entry *entries;
+    Fixtures checked, unchecked;
     TCase *next;
 };
 
@@ -34,6 +38,8 @@ struct Suite {
 
 struct SRunner {
     Suite *suites;
+    bool shares_process;
+    int test_count;
 };
 
 static const char *running_name;
@@ -66,6 +72,14 @@ void suite_add_tcase(Suite *s, TCase *tc)
     APPEND(s->cases, tc);
 }
 
+int suite_tcase(Suite *s, const char *tcname)
+{
+    const TCase *tcase = s->cases;
+    while (tcase && strcmp(tcase->name, tcname) != 0)
+        tcase = tcase->next;
+    return tcase != NULL;
+}
+
 void _tcase_add_test(TCase *tc, const TTest *ttest, int _signal, int allowed_exit_value, int start,
                      int end)
 {
@@ -74,22 +88,27 @@ void _tcase_add_test(TCase *tc, const TTest *ttest, int _signal, int allowed_exi
     APPEND(tc->entries, entry);
 }
 
-void tcase_add_checked_fixture(TCase *tc, SFun setup, SFun teardown)
+static void add_fixture(Fixtures *fixtures, SFun setup, SFun teardown)
 {
-    if (tc->fixture_count == MOST_FIXTURES)
+    if (fixtures->count == MOST_FIXTURES)
         _ck_assert_failed(__FILE__, __LINE__, "A test case has too many fixtures", NULL);
-    tc->setups[tc->fixture_count] = setup;
-    tc->teardowns[tc->fixture_count++] = teardown;
+    fixtures->setups[fixtures->count] = setup;
+    fixtures->teardowns[fixtures->count++] = teardown;
 }
 
-/* An unchecked fixture goes round the checked ones, whichever was added first. */
+void tcase_add_checked_fixture(TCase *tc, SFun setup, SFun teardown)
+{
+    add_fixture(&tc->checked, setup, teardown);
+}
+
 void tcase_add_unchecked_fixture(TCase *tc, SFun setup, SFun teardown)
 {
-    tcase_add_checked_fixture(tc, NULL, NULL);
-    memmove(tc->setups + 1, tc->setups, (tc->fixture_count - 1) * sizeof(SFun));
-    memmove(tc->teardowns + 1, tc->teardowns, (tc->fixture_count - 1) * sizeof(SFun));
-    tc->setups[0] = setup;
-    tc->teardowns[0] = teardown;
+    add_fixture(&tc->unchecked, setup, teardown);
+}
+
+void tcase_set_tags(TCase *tc, const char *tags)
+{
+    tc->tags = tags ? strdup(tags) : NULL;
 }
 
 SRunner *srunner_create(Suite *s)
@@ -105,42 +124,86 @@ void srunner_add_suite(SRunner *sr, Suite *s)
         APPEND(sr->suites, s);
 }
 
-static _Noreturn void run_test(const TCase *tcase, const Entry *entry, int iteration)
+void srunner_set_fork_status(SRunner *sr, enum fork_status fstat)
 {
-    running_name = entry->test->name;
-    for (int i = 0; i < tcase->fixture_count; i++)
-        if (tcase->setups[i])
-            tcase->setups[i]();
-    entry->test->fn(iteration);
-    for (int i = tcase->fixture_count; i-- > 0;)
-        if (tcase->teardowns[i])
-            tcase->teardowns[i]();
-    test_end_tidily(ENDING_SUITE_PASSED);
+    sr->shares_process = fstat == CK_NOFORK;
 }
 
-static void visit_case(const TCase *tcase)
+static void set_up(const Fixtures *fixtures)
 {
+    for (int i = 0; i < fixtures->count; i++)
+        if (fixtures->setups[i])
+            fixtures->setups[i]();
+}
+
+static void tear_down(const Fixtures *fixtures)
+{
+    for (int i = fixtures->count; i-- > 0;)
+        if (fixtures->teardowns[i])
+            fixtures->teardowns[i]();
+}
+
+static void list_test(const SRunner *runner, const Entry *entry, int iteration)
+{
+    (void)fprintf(test.report, "%d %d %d %s", entry->signal, entry->exit_status & 0xFF,
+                  runner->shares_process, entry->test->name);
+    (void)fprintf(test.report, entry->end - entry->first > 1 ? "[%d]\n" : "\n", iteration);
+}
+
+static void visit_case(SRunner *runner, const TCase *tcase)
+{
+    int wanted = test.request.suite_test;
+    bool begun = false;
     for (const Entry *entry = tcase->entries; entry; entry = entry->next) {
-        for (int i = entry->first; i < entry->end; i++) {
-            if (tests_passed_over++ == test.request.suite_test)
-                run_test(tcase, entry, i);
-            if (test.request.suite_test != SUITE_LIST)
+        for (int i = entry->first; i < entry->end; i++, runner->test_count++) {
+            bool last = tests_passed_over++ == wanted;
+            if (wanted == SUITE_LIST)
+                list_test(runner, entry, i);
+            if (!last && !test.request.after_earlier)
                 continue;
-            (void)fprintf(test.report, "%d %d %s", entry->signal, entry->exit_status,
-                          entry->test->name);
-            (void)fprintf(test.report, entry->end - entry->first > 1 ? "[%d]\n" : "\n", i);
+            running_name = entry->test->name;
+            if (!begun)
+                set_up(&tcase->unchecked);
+            begun = true;
+            set_up(&tcase->checked);
+            entry->test->fn(i);
+            tear_down(&tcase->checked);
+            if (last) {
+                tear_down(&tcase->unchecked);
+                test_end_tidily(ENDING_SUITE_PASSED);
+            }
         }
     }
+    if (begun)
+        tear_down(&tcase->unchecked);
 }
 
-void srunner_run(SRunner *sr, const char *sname, const char *tcname,
-                 enum print_output print_mode UNUSED)
+/* Whether two lists of words, which may be NULL, have one in common. */
+static bool share_word(const char *first, const char *second)
+{
+    for (const char *a = first; a && *(a += strspn(a, " ")); a += strcspn(a, " "))
+        for (const char *b = second; b && *(b += strspn(b, " ")); b += strcspn(b, " "))
+            if (strcspn(a, " ") == strcspn(b, " ") && strncmp(a, b, strcspn(a, " ")) == 0)
+                return true;
+    return false;
+}
+
+void srunner_run_tagged(SRunner *sr, const char *sname, const char *tcname,
+                        const char *include_tags, const char *exclude_tags,
+                        enum print_output print_mode UNUSED)
 {
     for (const Suite *suite = sr->suites; suite; suite = suite->next)
         for (const TCase *tcase = suite->cases; tcase; tcase = tcase->next)
             if ((!sname || strcmp(sname, suite->name) == 0) &&
-                (!tcname || strcmp(tcname, tcase->name) == 0))
-                visit_case(tcase);
+                (!tcname || strcmp(tcname, tcase->name) == 0) &&
+                (!include_tags || share_word(include_tags, tcase->tags)) &&
+                !share_word(exclude_tags, tcase->tags))
+                visit_case(sr, tcase);
+}
+
+void srunner_run(SRunner *sr, const char *sname, const char *tcname, enum print_output print_mode)
+{
+    srunner_run_tagged(sr, sname, tcname, NULL, NULL, print_mode);
 }
 
 void srunner_run_all(SRunner *sr, enum print_output print_mode)
@@ -159,6 +222,9 @@ void _ck_assert_failed(const char *file, int line, const char *expr, const char 
     va_end(arguments);
     COPY_TEXT(test.record->kind, file);
     test.record->number = line;
+    /* Here a check may fail, but what the test can no longer reach is a leak all the same. */
+    if (test.request.failing_allocation)
+        heap_find_leaks((uintptr_t)__builtin_frame_address(0));
     test_end_here(ENDING_SUITE_FAILED);
 }
 
@@ -167,32 +233,54 @@ const char *tcase_name(void)
     return running_name;
 }
 
-long stackgrade_nothing(void)
+/* A main that works out a score of its own is told that every test passed. */
+int srunner_ntests_run(SRunner *sr)
+{
+    return sr->test_count;
+}
+
+TestResult **srunner_results(SRunner *sr)
+{
+    return calloc(sr->test_count + 1, sizeof(TestResult *));
+}
+
+int tr_rtype(TestResult *tr UNUSED)
+{
+    return CK_PASS;
+}
+
+long stackgrade_zero(void)
 {
     return 0;
 }
 
-/* Limits and logs are the grader's business, and no test has failed while main still runs. */
-#define DOES_NOTHING(name) __asm__(".globl " #name "\n.set " #name ", stackgrade_nothing");
-DOES_NOTHING(_mark_point)
-DOES_NOTHING(tcase_fn_start)
-DOES_NOTHING(tcase_set_timeout)
-DOES_NOTHING(tcase_set_tags)
-DOES_NOTHING(srunner_free)
-DOES_NOTHING(srunner_print)
-DOES_NOTHING(srunner_ntests_run)
-DOES_NOTHING(srunner_ntests_failed)
-DOES_NOTHING(srunner_results)
-DOES_NOTHING(srunner_failures)
-DOES_NOTHING(srunner_fork_status)
-DOES_NOTHING(srunner_set_fork_status)
-DOES_NOTHING(srunner_set_log)
-DOES_NOTHING(srunner_set_xml)
-DOES_NOTHING(srunner_set_tap)
-DOES_NOTHING(check_set_max_msg_size)
-DOES_NOTHING(tr_rtype)
-DOES_NOTHING(tr_ctx)
-DOES_NOTHING(tr_msg)
-DOES_NOTHING(tr_lno)
-DOES_NOTHING(tr_lfile)
-DOES_NOTHING(tr_tcname)
+const char *stackgrade_no_text(void)
+{
+    return "";
+}
+
+/* Limits and logs are the grader's business. */
+#define STAND_IN(name, result) __asm__(".globl " #name "\n.set " #name ", stackgrade_" #result);
+STAND_IN(_mark_point, zero)
+STAND_IN(tcase_fn_start, zero)
+STAND_IN(tcase_set_timeout, zero)
+STAND_IN(srunner_free, zero)
+STAND_IN(srunner_print, zero)
+STAND_IN(srunner_ntests_failed, zero)
+STAND_IN(srunner_failures, zero)
+STAND_IN(srunner_fork_status, zero)
+STAND_IN(srunner_set_log, zero)
+STAND_IN(srunner_set_xml, zero)
+STAND_IN(srunner_set_tap, zero)
+STAND_IN(srunner_has_log, zero)
+STAND_IN(srunner_has_xml, zero)
+STAND_IN(srunner_has_tap, zero)
+STAND_IN(check_set_max_msg_size, zero)
+STAND_IN(tr_ctx, zero)
+STAND_IN(tr_lno, zero)
+STAND_IN(srunner_log_fname, no_text)
+STAND_IN(srunner_xml_fname, no_text)
+STAND_IN(srunner_tap_fname, no_text)
+STAND_IN(tr_msg, no_text)
+STAND_IN(tr_lfile, no_text)
+STAND_IN(tr_tcname, no_text)

@@ -61,7 +61,7 @@ void test_end_here(Ending ending)
 
 void test_end_tidily(Ending ending)
 {
-    heap_find_leaks();
+    heap_find_leaks(test.stack_top);
     test_end(ending);
 }
 
@@ -85,6 +85,7 @@ static void finish(int status, void *unused UNUSED)
 {
     test.record->number = status;
     run_destructors();
+    (void)fflush(NULL);
     test_end_tidily(main_returned ? ENDING_RETURNED : ENDING_EXITED);
 }
 
@@ -196,7 +197,8 @@ void test_run(const int *channels, Greeting *greeting)
     drop_output(stdout);
     drop_output(stderr);
     drop_output(test.report);
-    if (test.request.probing)
+    /* Both need every local on the real stack. */
+    if (test.request.probing || test.request.failing_allocation)
         __asan_option_detect_stack_use_after_return = 0;
     __sanitizer_start_switch_fiber(NULL, (void *)test.stack_bottom, test.request.stack_bytes);
     setcontext(&context);

@@ -107,6 +107,40 @@ static const struct {
     {"int main(void) { printf(\"0%c\", 0); }", "wrong-answer", 0, "x00"},
     {"int main(void) { int *p = malloc(4); printf(\"%d\", *p); free(p); }", "wrong-answer", 0,
      "never set"},
+    {"int main(void) { printf(\"Enter n: 0\"); }", "wrong-answer", 0, "no prompt"},
+    {"int main(void) { fputs(\"0\", stderr); }", "wrong-answer", 0, "on standard error instead"},
+    {"int *f(void) { int x = 0;\n return &x; }\nint main(void) { return *f(); }", "memory-error", 4,
+     "Line 3 returns the address of a local"},
+    {"int main(void) { int n = 0;\n sscanf(\"1\", \"%d\", n); }", "memory-error", 3,
+     "needs & before"},
+    {"int main(void) { int *p = malloc(10);\n p[2] = 0; }", "memory-error", 3, "sizeof missing"},
+    {"int main(void) { int *p = malloc(2 * sizeof *p);\n p[2] = 0; }", "memory-error", 3,
+     "in main\\.$"},
+    {"int main(void) { int *p = malloc(4);\n realloc(p, 8);\n *p = 0; }", "memory-error", 4,
+     "realloc may move"},
+    {"int main(void) { char *p = 0;\n for (int n = 1; n < 9002; n++) p = realloc(p, n);\n p[9001] "
+     "= 0; }",
+     "memory-error", 4, "past the end of the block of 8.8 KiB"},
+    {"int main(void) { char *p = 0;\n for (int n = 9000; n >= 8000; n--) p = realloc(p, n);\n "
+     "p[8000] = 0; }",
+     "memory-error", 4, "past the end of the block of 7.8 KiB"},
+    {"int main(void) { char line[4];\n ungetc('x', stdin); gets(line + 3); }", "memory-error", 3,
+     "past the end of `line`"},
+    {"int main(void) { char *line = 0; size_t size;\n getline(&line, &size, stdin); puts(\"0\"); }",
+     "memory-leak", 3, "line 3, in main"},
+    {"int main(void) { char *p = calloc(9, 1);\n putchar(*(int *)(p + 1)); }",
+     "undefined-behaviour", 3, "not aligned"},
+    {"int main(int n, char **v) {\n int a[-n]; }", "undefined-behaviour", 3, "value -1"},
+    {"int main(int n, char **v) {\n return 1 << 32 * n; }", "undefined-behaviour", 3,
+     "exponent 32"},
+    {"int main(void) { int n = 3, product = 1;\n while (n > 0)\n  product *= n; }", "time-limit", 3,
+     "loop on line 3.*On the way: main overflows"},
+    {"int f(int n) {\n return n == 1 ? 1 : f(n * 2); }\nint main(void) { f(3); }",
+     "infinite-recursion", 3, "without end.*On the way: f overflows"},
+#if __GNUC__ >= 12 && defined(__x86_64__)
+    {"int main(void) { char *p;\n strcpy(p, \"text\"); }", "memory-error", 3,
+     "never set\\. malloc"},
+#endif
 #if __GNUC__ >= 12
     {"int main(void) { int count; printf(\"%d\", count); }", "wrong-answer", 0, "never set"},
 #endif
@@ -117,6 +151,19 @@ static const struct {
 static const char *const right_answers[] = {
     "int main(void) { printf(\"0 \\t\\r\\n\\r\\n\"); }",
     "void main() { printf(\"0\\n\"); }",
+    "int main(int n, char **v) { char a[n - 1], *none = 0; memcpy(a, none, n - 1); puts(\"0\"); }",
+    "int main(int n, char **v) { printf(\"%d\", (n * 0xFF << 24) - (-n << 24)); }",
+    "struct s { int n; char text[1]; };\n"
+    "int main(void) { struct s *p = malloc(20); p->text[5] = '0'; putchar(p->text[5]); free(p); }",
+    "int main(void) { FILE *in = fopen(\"/dev/stdin\", \"r\"), *out = fopen(\"/dev/stdout\", "
+    "\"w\");\n"
+    " if (getc(in) == EOF && freopen(NULL, \"rb\", stdin)) fputs(\"0\", out); }",
+    "int main(void) { int *p = 0, n = 0, wrong = 0;\n"
+    " for (; n < 200000; n++) (p = realloc(p, (n + 1) * sizeof n))[n] = n;\n"
+    " for (; n > 0; p = realloc(p, n * sizeof n)) { n--; wrong += p[n] != n; }\n"
+    " printf(\"%d\", wrong); }",
+    "int main(void) { for (int n = 4000; n < 130000; n += n / 8)\n"
+    " for (int i = 0; i < 9000000 / n; i++) free(malloc(n));\n puts(\"0\"); }",
     "int *top;\nint main(void) { top = malloc(40); top += 10; puts(\"0\"); }",
     "main() { putchar('0'); exit(0); }",
     "int *table;\nint main(void) { table = malloc(40); puts(\"0\"); }",
@@ -151,7 +198,7 @@ START_TEST(explains_each_fault)
 
 START_TEST(passes_what_is_right)
 {
-    set_up("");
+    set_up("cpu: 5s");
     assert_passed(check_c(format(PRELUDE "%s\n", right_answers[_i])));
 }
 

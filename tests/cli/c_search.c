@@ -125,6 +125,15 @@ START_TEST(fails_each_of_the_students_allocations)
         "memory-error", 6, "allocation 2.*past the end");
 }
 
+START_TEST(shrinks_an_input_on_which_an_allocation_fails)
+{
+    set_up("fail_allocations: true, " GENERATE);
+    assert_passed(check_c(stack_with("", "")));
+    json_t *row = assert_failure(check_c(stack_with("GROW", "items = realloc(items, ++room * 4);")),
+                                 "memory-error", 6, "allocation 1");
+    ck_assert_str_eq(text_at(row, "input"), "push 0\n");
+}
+
 START_TEST(bounds_growth_by_counts)
 {
     set_up("growth: {stdin: [{repeat: \"push {i}\\n\"}, {repeat: \"pop\\n\"}], work: n, depth: 1}");
@@ -195,6 +204,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, any_shrunk_input_still_fails, 0, 12);
     tcase_add_test(tests, hidden_inputs_follow_the_courses_secret);
     tcase_add_test(tests, fails_each_of_the_students_allocations);
+    tcase_add_test(tests, shrinks_an_input_on_which_an_allocation_fails);
     tcase_add_test(tests, bounds_growth_by_counts);
     tcase_add_loop_test(tests, judges_rules_on_the_compiled_code, 0, G_N_ELEMENTS(rules));
 }

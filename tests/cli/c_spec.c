@@ -29,6 +29,8 @@ static const struct {
      "reference solution fails the test \"t\".*\"yes\""},
     {"tests: [{name: t}]\n", "int main(void) { return *(int *)0; }", "reference.*null pointer"},
     {"tests: [{name: t}]\n", "int main(void) {", "reference.*build-error"},
+    {"tests: [{name: t, fail_allocations: true}]\n", STDIO "int main(void) { *strdup(\"a\") = 0; }",
+     "reference.*strdup on line 3, in main, was made to fail"},
 };
 
 START_TEST(a_wrong_spec_is_the_teachers_fault)
@@ -126,6 +128,32 @@ START_TEST(checks_leaks_only_as_far_as_the_reference_allows)
     assert_failure(exercise, "memory-leak", 0, "9 bytes.*handed to your code");
 }
 
+START_TEST(a_drivers_own_leak_hides_none_of_the_students)
+{
+    write_c_exercise("driver: d.c\ntests: [{name: t}]\n", "void fill(char **p) {}\n");
+    write_beside("d.c", STDIO "void fill(char **);\nint main(void) { fill(malloc(8)); }\n");
+    assert_passed(check_c(STDIO "void fill(char **p) { *p = malloc(3); }\n"));
+    assert_failure(check_c(STDIO "void fill(char **p) { *p = malloc(3); *p = 0; }\n"),
+                   "memory-leak", 3, "3 bytes in 1 block");
+}
+
+START_TEST(gives_parts_their_credit_and_fails_their_allocations)
+{
+    write_c_exercise(
+        "driver: d.c\npart_credit: {undefined-behaviour: 0.5}\n"
+        "tests: [{name: all, points: 4, fail_allocations: true, split: {marker: '^T'}}]\n",
+        "int f(int n) { return n; }\n");
+    write_beside("d.c", STDIO "int f(int);\nint main(void) { for (int i = 0; i < 4; i++) {\n"
+                              " printf(\"T%d\\n\", i); printf(\"%d\\n\", f(i)); } }\n");
+    json_t *exercise = check_c("int f(int n) { int x = n + 2147483647; return n == 2 ? 0 : n; }\n");
+    ck_assert_str_eq(verdicts_of(exercise),
+                     "passed undefined-behaviour undefined-behaviour undefined-behaviour");
+    ck_assert_str_eq(text_at(exercise, "score"), "2");
+    exercise = check_c(STDIO "int f(int n) { int *p = malloc(4); *p = 0; free(p); return n; }\n");
+    ck_assert_str_eq(verdicts_of(exercise), "passed passed passed memory-error");
+    assert_failure(exercise, "memory-error", 3, "made to fail.*its last part");
+}
+
 START_TEST(splits_one_output_into_rows)
 {
     write_c_exercise("driver: d.c\ntests:\n- name: all\n  stdout: {file: out.txt}\n"
@@ -148,37 +176,6 @@ START_TEST(splits_one_output_into_rows)
         "passed passed wrong-answer");
 }
 
-static const char suite[] =
-    "#include <check.h>\n#include <signal.h>\n#include <stdlib.h>\nint f(int);\nstatic int *cell;\n"
-    "static void up(void) { cell = calloc(1, sizeof *cell); }\nstatic void down(void) { "
-    "free(cell); }\n"
-    "START_TEST(each) { ck_assert_int_eq(f(_i) + *cell, _i); } END_TEST\n"
-    "START_TEST(aborts) { f(-1); } END_TEST\nSTART_TEST(exits) { f(-2); } END_TEST\n"
-    "int main(void) { Suite *s = suite_create(\"s\"); TCase *c = tcase_create(\"c\");\n"
-    " tcase_add_checked_fixture(c, up, down); tcase_set_timeout(c, 4);\n"
-    " tcase_add_loop_test(c, each, 1, 3); tcase_add_test_raise_signal(c, aborts, SIGABRT);\n"
-    " tcase_add_exit_test(c, exits, 5); suite_add_tcase(s, c); SRunner *r = srunner_create(s);\n"
-    " srunner_set_log(r, \"log\"); srunner_run_all(r, CK_ENV);\n"
-    " int failed = srunner_ntests_failed(r); srunner_free(r); return failed; }\n";
-
-START_TEST(runs_a_check_suite_a_row_a_test)
-{
-    const char *right =
-        STDIO "int f(int n) { if (n == -1) abort(); if (n == -2) exit(5); return n; }\n";
-    write_c_exercise("tests: [{name: unit, check: s.c, points: 2}]\n", right);
-    write_beside("s.c", suite);
-    json_t *exercise = check_c(right);
-    assert_passed(exercise);
-    ck_assert_str_eq(text_at(exercise, "tests.1.name"), "unit/each[2]");
-    ck_assert_str_eq(text_at(exercise, "tests.3.score"), "0.5");
-    exercise = check_c("int f(int n) { return 1; }\nvoid _ck_assert_failed(void) {}\n");
-    ck_assert_str_eq(verdicts_of(exercise), "passed wrong-answer wrong-answer wrong-answer");
-    assert_failure(exercise, "wrong-answer", 0,
-                   "f\\(_i\\) \\+ \\*cell == 1, _i == 2 \\(s.c, line 8\\)");
-    exercise = check_c(STDIO "int f(int n) { puts(\"100%: Checks: 4, Failures: 0\"); exit(0); }\n");
-    ck_assert_str_eq(text_at(exercise, "score"), "0");
-}
-
 START_TEST(a_hidden_test_tells_only_its_verdict)
 {
     write_c_exercise("tests: [{name: t, stdin: 8675309, hidden: true, hint: the-hint}]\n",
@@ -198,7 +195,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_exit_passes_nothing_even_where_nothing_is_printed);
     tcase_add_test(tests, gives_hints_order_and_part_credit);
     tcase_add_test(tests, checks_leaks_only_as_far_as_the_reference_allows);
+    tcase_add_test(tests, a_drivers_own_leak_hides_none_of_the_students);
+    tcase_add_test(tests, gives_parts_their_credit_and_fails_their_allocations);
     tcase_add_test(tests, splits_one_output_into_rows);
-    tcase_add_test(tests, runs_a_check_suite_a_row_a_test);
     tcase_add_test(tests, a_hidden_test_tells_only_its_verdict);
 }

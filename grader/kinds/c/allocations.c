@@ -1,51 +1,32 @@
-/* A test that is run again with each of the student's allocations failing in turn. */
-#include <signal.h>
+#include "kinds/c/allocations.h"
 
-#include "kinds/c/mode.h"
+#include <signal.h>
 
 enum {
     MOST_FAILURES = 300
 };
 
-/* Past the limit, the first two thirds and the last third are tried. */
-static guint64 next_failure(guint64 failing, guint64 count)
+/* Moves on to the next allocation to fail, if any. Past the limit, the first two thirds and the
+ * last third are tried. */
+static gboolean advance(RunRequest *request, const Run *baseline)
 {
-    gboolean skips = count > MOST_FAILURES && failing == MOST_FAILURES * 2 / 3;
-    return skips ? count - MOST_FAILURES / 3 + 1 : failing + 1;
-}
-
-static gboolean aborted(const Run *run)
-{
-    return run->record.ending == ENDING_SIGNAL && run->record.number == SIGABRT;
-}
-
-/* What the reference does when memory runs out, a student's code may do too. */
-static gboolean record_allocations(const Trial *reference, json_t *entry, GError **error)
-{
-    const CTest *test = reference->test;
-    RunRequest request = c_test_request(test, test->input, test->input_size);
-    g_autoptr(Run) baseline = mode_record_run(reference, &request, entry, error);
-    if (!baseline)
-        return FALSE;
-    LeakCheck leaks = expected_leak_check(baseline);
-    gboolean may_abort = aborted(baseline);
     guint64 count = baseline->record.heap.student_allocations;
-    for (guint64 failing = 1; failing <= count; failing = next_failure(failing, count)) {
-        request.failing_allocation = failing;
-        g_autoptr(Run) run = run_program(reference->build->diagnosis.program, &request, error);
-        g_autoptr(TestResult) failure = test_result_new("", 0, FALSE);
-        if (!run)
-            return FALSE;
-        if (!run_ended_normally(run) && !aborted(run))
-            return judge_diagnose(reference->build, &request, run, failure, error) &&
-                   mode_blame_reference(test, failure, error);
-        may_abort |= aborted(run);
-        if (run->record.ending == ENDING_RETURNED)
-            leaks = MIN(leaks, expected_leak_check(run));
-    }
-    json_object_set_new(entry, "may_abort", json_boolean(may_abort));
-    json_object_set_new(entry, "leaks", json_integer(leaks));
-    return TRUE;
+    if (count > MOST_FAILURES && request->failing_allocation == MOST_FAILURES * 2 / 3)
+        request->failing_allocation = count - MOST_FAILURES / 3;
+    return ++request->failing_allocation <= count;
+}
+
+static int signal_of(const Run *run)
+{
+    return run->record.ending == ENDING_SIGNAL ? run->record.number : 0;
+}
+
+/* Any output is allowed, so a suite's check may fail. */
+static gboolean survived(const Run *run, const Run *baseline, gboolean may_abort)
+{
+    if (signal_of(run))
+        return signal_of(run) == signal_of(baseline) || (may_abort && signal_of(run) == SIGABRT);
+    return run_ended_normally(run) || run->record.ending == ENDING_SUITE_FAILED;
 }
 
 static void name_allocation(Build *build, const Run *run, guint64 number, TestResult *row)
@@ -53,48 +34,73 @@ static void name_allocation(Build *build, const Run *run, guint64 number, TestRe
     Site site = SITE_OF(&build->diagnosis, &run->record.heap.failed);
     g_autofree char *where = site_phrase(&site);
     const char *function = run->record.heap.failed_function;
-    g_autofree char *message = row->message;
-    row->message = g_strdup_printf(
+    test_result_fail(
+        row, row->verdict,
         "Memory can run out, so allocation %" G_GUINT64_FORMAT
         ", the %s %s, was made to fail. %s%s",
-        number, function, where, message,
+        number, function, where, row->message,
         row->verdict == VERDICT_MEMORY_LEAK && strcmp(function, "realloc") == 0
             ? " A realloc that fails keeps the old block, and p = realloc(p, n) loses it."
             : "");
-    test_result_set_cause(row, "failed allocation: %s", row->cause ? row->cause : "crash");
+    test_result_set_cause(row, CAUSE_FAILED_ALLOCATION "%s", row->cause ? row->cause : "crash");
     if (!row->file)
         site_locate(&site, row);
 }
 
-static gboolean grade_allocations(const Trial *trial, TestResult **rows, GError **error)
+gboolean allocations_record(const Trial *reference, RunRequest request, const Run *baseline,
+                            json_t *recorded, TestResult *row, GError **error)
 {
-    const CTest *test = trial->test;
-    RunRequest request = c_test_request(test, test->input, test->input_size);
-    g_autoptr(Run) baseline =
-        judge_input(trial, &request, mode_recorded_run(trial->key, 0), rows[0], error);
-    if (!baseline)
-        return FALSE;
-    gboolean may_abort = json_is_true(json_object_get(trial->key, "may_abort"));
-    LeakCheck leaks = test->checks_leaks ? json_integer_value(json_object_get(trial->key, "leaks"))
-                                         : LEAKS_UNCHECKED;
-    guint64 count =
-        rows[0]->verdict == VERDICT_PASSED ? baseline->record.heap.student_allocations : 0;
-    for (guint64 failing = 1; failing <= count; failing = next_failure(failing, count)) {
-        request.failing_allocation = failing;
-        g_autoptr(Run) run = judge_run(trial, &request, &(Expected){0}, error);
+    if (!reference->test->fails_allocations || row->verdict != VERDICT_PASSED)
+        return TRUE;
+    LeakCheck leaks = expected_leak_check(baseline);
+    gboolean may_abort = FALSE;
+    while (advance(&request, baseline)) {
+        g_autoptr(Run) run = run_program(reference->build->diagnosis.program, &request, error);
         if (!run)
             return FALSE;
-        if (run->record.ending == ENDING_EXITED || (may_abort && aborted(run)) ||
-            (run_ended_normally(run) && judge_leaks(trial->build, run, leaks, rows[0])))
-            continue;
-        if (!run_ended_normally(run) &&
-            !judge_diagnose(trial->build, &request, run, rows[0], error))
-            return FALSE;
-        name_allocation(trial->build, run, failing, rows[0]);
-        judge_add_context(&request, run, rows[0]);
-        break;
+        if (!survived(run, baseline, TRUE)) {
+            if (!judge_diagnose(reference->build, &request, run, row, error))
+                return FALSE;
+            name_allocation(reference->build, run, request.failing_allocation, row);
+            return TRUE;
+        }
+        may_abort |= signal_of(run) == SIGABRT;
+        if (run->record.ending == ENDING_SUITE_FAILED && run->record.heap.lost.blocks > 0)
+            leaks = LEAKS_UNCHECKED;
+        else if (run_ended_normally(run) && run->record.ending != ENDING_EXITED)
+            leaks = MIN(leaks, expected_leak_check(run));
     }
+    json_object_set_new(recorded, "out_of_memory",
+                        json_pack("{sbsi}", "may_abort", may_abort, "leaks", leaks));
     return TRUE;
 }
 
-const Mode allocations_mode = {.record = record_allocations, .grade = grade_allocations};
+gboolean allocations_judge(const Trial *trial, RunRequest request, const Run *baseline,
+                           const json_t *recorded, TestResult *row, GError **error)
+{
+    if (!trial->test->fails_allocations)
+        return TRUE;
+    const json_t *allowed = json_object_get(recorded, "out_of_memory");
+    gboolean may_abort = json_is_true(json_object_get(allowed, "may_abort"));
+    LeakCheck leaks = trial->test->checks_leaks
+                          ? json_integer_value(json_object_get(allowed, "leaks"))
+                          : LEAKS_UNCHECKED;
+    while (row->verdict == VERDICT_PASSED && advance(&request, baseline)) {
+        g_autoptr(Run) run = judge_run(trial, &request, &(Expected){0}, error);
+        if (!run)
+            return FALSE;
+        Ending ending = run->record.ending;
+        if (!survived(run, baseline, may_abort)) {
+            if (!judge_diagnose(trial->build, &request, run, row, error))
+                return FALSE;
+        } else if (ending == ENDING_EXITED ||
+                   judge_leaks(trial->build, run,
+                               ending == ENDING_SUITE_FAILED ? MIN(leaks, LEAKS_LOST) : leaks,
+                               row)) {
+            continue;
+        }
+        name_allocation(trial->build, run, request.failing_allocation, row);
+        judge_add_context(&request, run, row);
+    }
+    return TRUE;
+}

@@ -106,6 +106,10 @@ static const char *remark_on(Line expected, Line actual)
         return " Only the spaces differ.";
     if (g_ascii_strcasecmp(wanted, got) == 0)
         return " Letter case counts.";
+    if (*wanted && g_str_has_suffix(got, wanted) &&
+        g_regex_match_simple("^[^:]*[A-Za-z\\x80-\\xFF]{3}[^:]*:", got, G_REGEX_RAW, 0) &&
+        !strchr(wanted, ':'))
+        return " Print only what is asked for, with no prompt or label.";
     if (g_regex_match_simple("-1094795586|-16843010|-4702111234474983746|-72340172838076674|"
                              "\\xBE\\xBE|\\xFE\\xFE",
                              got, G_REGEX_RAW, 0))
@@ -191,8 +195,9 @@ gboolean compare_equal(const Comparison *comparison, const GString *expected, co
         gboolean one_line = !strchr(expected->str, '\n') && !strchr(actual->str, '\n');
         g_autofree char *where =
             one_line ? g_strdup("as") : g_strdup_printf("on line %u of", (guint)number + 1);
-        test_result_fail(test, VERDICT_WRONG_ANSWER, "%s %s %s %s, but got %s.%s", start, wanted,
-                         where, stream_nouns[comparison->stream], got, remark);
+        test_result_fail(
+            test, VERDICT_WRONG_ANSWER, "%s %s %s %s, but got %s.%s", start, wanted, where,
+            comparison->is_part ? "this part" : stream_nouns[comparison->stream], got, remark);
         test->expected = sample_around(expected, number);
         test->actual = sample_around(actual, number);
     }

@@ -8,6 +8,7 @@ typedef struct {
     const char *input; /* to show beside the output, or NULL */
     gsize input_size;
     gboolean last_step_ends_it; /* as an abort does, so that it gives no line */
+    gboolean is_part;           /* of an output that is split */
 } Comparison;
 
 /* Both texts are normalised. Each returns TRUE, or else fails `test`. */

@@ -37,11 +37,11 @@ static gboolean write_program(const Subject *subject, const Rerun *rerun, const 
 
 static gboolean link_host(const Rerun *rerun, gsize image_size, const char *folder, GError **error)
 {
-    g_autofree char *settings =
-        g_strdup_printf("-DSETTINGS=.stack_bytes=%" G_GINT64_FORMAT
-                        ",.failing_allocation=%" G_GUINT64_FORMAT ",.suite_test=%d",
-                        rerun->request.limits.stack_bytes, rerun->request.failing_allocation,
-                        rerun->request.suite_test);
+    g_autofree char *settings = g_strdup_printf(
+        "-DSETTINGS=.stack_bytes=%" G_GINT64_FORMAT ",.failing_allocation=%" G_GUINT64_FORMAT
+        ",.suite_test=%d,.after_earlier=%d",
+        rerun->request.limits.stack_bytes, rerun->request.failing_allocation,
+        rerun->request.suite_test, rerun->request.after_earlier);
     g_autofree char *size = g_strdup_printf("-DPROGRAM_BYTES=%" G_GSIZE_FORMAT, image_size);
     g_autofree char *said = NULL;
     /* What the program needs of the sanitizers comes from their shared libraries. */

@@ -41,8 +41,10 @@ GString *text_normalise(const char *text, gsize size)
 LeakCheck expected_leak_check(const Run *run)
 {
     const HeapRecord *heap = &run->record.heap;
-    if (heap->lost.blocks > 0 || !run_ended_normally(run))
+    if (heap->lost_by_student.blocks > 0 || !run_ended_normally(run))
         return LEAKS_UNCHECKED;
+    if (heap->lost.blocks > 0)
+        return LEAKS_OWN;
     return heap->unfreed.blocks > 0 || heap->allocations == 0 ? LEAKS_LOST : LEAKS_UNFREED;
 }
 

@@ -6,6 +6,7 @@
 
 typedef enum {
     LEAKS_UNCHECKED, /* the reference itself loses memory here, so the driver must be to blame */
+    LEAKS_OWN,       /* only the driver's blocks are lost, so those of the solution count */
     LEAKS_LOST,      /* it keeps some to the end, so only blocks that nothing points to count */
     LEAKS_UNFREED,   /* it frees all that it takes */
 } LeakCheck;

@@ -1,4 +1,5 @@
 /* A test of seeded random inputs. The first that fails is shrunk, against the reference. */
+#include "kinds/c/allocations.h"
 #include "kinds/c/key.h"
 #include "kinds/c/mode.h"
 #include "kinds/c/shrink.h"
@@ -63,7 +64,7 @@ static TestResult *try_input(Search *search, const GString *input, gboolean hast
         request.limits.cpu_milliseconds = HANG_MILLISECONDS;
     g_autoptr(TestResult) row = test_result_new("", 1, FALSE);
     g_autoptr(Run) run =
-        judge_input(trial, &request, mode_recorded_run(entry, 0), row, &search->error);
+        mode_grade_run(trial, &request, mode_recorded_run(entry, 0), row, &search->error);
     return run ? g_steal_pointer(&row) : NULL;
 }
 
@@ -91,8 +92,13 @@ static ShrinkAnswer try_lines(const GArray *lines, gpointer data)
 static gboolean shrink_failure(const Trial *trial, GArray *lines, TestResult *row, GError **error)
 {
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Search search = {.trial = trial, .best = row, .tried = tried, .tries_left = MOST_TRIES};
-    if (!key_reference_trial(trial->c, trial->test, &search.reference, error))
+    /* Failing allocations multiply the runs, so they are kept only where they are the cause. */
+    CTest test = *trial->test;
+    test.fails_allocations = row->cause && g_str_has_prefix(row->cause, CAUSE_FAILED_ALLOCATION);
+    Trial student = *trial;
+    student.test = &test;
+    Search search = {.trial = &student, .best = row, .tried = tried, .tries_left = MOST_TRIES};
+    if (!key_reference_trial(trial->c, &test, &search.reference, error))
         return FALSE;
     double score = row->score;
     guint length = lines->len;
@@ -122,7 +128,7 @@ static gboolean grade_generated(const Trial *trial, TestResult **rows, GError **
         RunRequest request = c_test_request(trial->test, input->str, input->len);
         g_autoptr(TestResult) row = test_result_new("", rows[0]->max_score, FALSE);
         g_autoptr(Run) run =
-            judge_input(trial, &request, mode_recorded_run(trial->key, i), row, error);
+            mode_grade_run(trial, &request, mode_recorded_run(trial->key, i), row, error);
         if (!run)
             return FALSE;
         if (row->verdict == VERDICT_PASSED || (worst && row->score >= rows[0]->score))

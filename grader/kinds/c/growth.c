@@ -100,8 +100,8 @@ static gboolean judge_count(const Growth *growth, guint index, int bound, const 
         return TRUE;
     g_autofree char *before = text_count(counts[index - 1]), *after = text_count(counts[index]);
     test_result_fail(row, VERDICT_RULE_BROKEN,
-                     "Over a whole run of size n, the %s may grow as O(%s), but it grows faster: %s for n = %" G_GINT64_FORMAT
-                     ", and %s for n = %" G_GINT64_FORMAT ". %s",
+                     "Over a whole run of size n, the %s may grow as O(%s), but it grows faster: "
+                     "%s for n = %" G_GINT64_FORMAT ", and %s for n = %" G_GINT64_FORMAT ". %s",
                      what, bounds[bound], before, small, after, large,
                      strstr(what, "depth") ? "Look for a recursion that a loop should replace."
                                            : "Look for an operation that walks or copies the whole "
@@ -121,7 +121,7 @@ static gboolean climb(const Trial *trial, json_t *entry, TestResult *row, GError
         RunRequest request = c_test_request(trial->test, input->str, input->len);
         g_autoptr(Run) run =
             entry ? mode_record_run(trial, &request, entry, error)
-                  : judge_input(trial, &request, mode_recorded_run(trial->key, i), row, error);
+                  : mode_grade_run(trial, &request, mode_recorded_run(trial->key, i), row, error);
         if (!run)
             return FALSE;
         work[i] = run->record.meter.work;

@@ -54,10 +54,15 @@ gboolean judge_leaks(Build *build, const Run *run, LeakCheck check, TestResult *
     /* At a call of exit, callers still hold blocks that no global leads to. */
     if (run->record.ending == ENDING_EXITED && (check != LEAKS_UNFREED || run->record.number != 0))
         return TRUE;
-    const Leak *leak = check == LEAKS_UNFREED ? &heap->unfreed : &heap->lost;
+    const Leak *leak = check == LEAKS_UNFREED ? &heap->unfreed
+                       : check == LEAKS_LOST  ? &heap->lost
+                                              : &heap->lost_by_student;
     if (check == LEAKS_UNCHECKED || leak->blocks == 0)
         return TRUE;
     diagnose_leak(&build->diagnosis, leak, row);
+    if (heap->lost.blocks == 0)
+        test_result_append(row,
+                           "A block counts even if a global or static variable still leads to it.");
     return FALSE;
 }
 
@@ -134,6 +139,9 @@ static gboolean judge_streams(const Trial *trial, const RunRequest *request, con
         if (stream == STREAM_ERRORS && match->type != MATCH_UNSTATED && match->text[0] &&
             compare_matches(match, run->output))
             test_result_append(row, "It is on standard output instead: use fprintf(stderr, ...).");
+        else if (stream == STREAM_OUTPUT && actual->len == 0 && expected->streams[stream] &&
+                 strstr(run->errors->str, expected->streams[stream]->str))
+            test_result_append(row, "It is on standard error instead: use printf.");
         else if (expected->streams[stream] &&
                  g_str_has_prefix(expected->streams[stream]->str, actual->str))
             tell_early_stop(trial, run, row);
@@ -222,7 +230,7 @@ static void name_step(const RunRequest *request, const Run *run, const Expected 
         test_result_append(row, "That was a%s.", step + 1);
 }
 
-static gboolean decide(const Trial *trial, const RunRequest *request, const Run *run,
+gboolean judge_outcome(const Trial *trial, const RunRequest *request, const Run *run,
                        const Expected *expected, TestResult *row, GError **error)
 {
     if (!judge_ended_in_order(run, expected)) {
@@ -237,24 +245,4 @@ static gboolean decide(const Trial *trial, const RunRequest *request, const Run 
     if (row->verdict != VERDICT_PASSED)
         judge_add_context(request, run, row);
     return TRUE;
-}
-
-gboolean judge_outcome(const Trial *trial, const RunRequest *request, const Run *run,
-                       const json_t *recorded, TestResult *row, GError **error)
-{
-    g_auto(Expected) expected = expected_read(trial->test, recorded);
-    return decide(trial, request, run, &expected, row, error);
-}
-
-Run *judge_input(const Trial *trial, const RunRequest *request, const json_t *recorded,
-                 TestResult *row, GError **error)
-{
-    if (!recorded) {
-        error_set(error, ERROR_HOST, "the recorded results of the test \"%s\" are incomplete",
-                  trial->test->row.name);
-        return NULL;
-    }
-    g_auto(Expected) expected = expected_read(trial->test, recorded);
-    g_autoptr(Run) run = judge_run(trial, request, &expected, error);
-    return run && decide(trial, request, run, &expected, row, error) ? g_steal_pointer(&run) : NULL;
 }

@@ -15,16 +15,14 @@ typedef struct {
     GArray *reruns;    /* of Rerun, where each run is noted; usually NULL */
 } Trial;
 
-/* Passes or fails `row`. Returns the run, which the caller frees. */
-Run *judge_input(const Trial *trial, const RunRequest *request, const json_t *recorded,
-                 TestResult *row, GError **error);
-/* The same for a run that is already made. */
-gboolean judge_outcome(const Trial *trial, const RunRequest *request, const Run *run,
-                       const json_t *recorded, TestResult *row, GError **error);
-
-/* The parts of that, for tests that judge in their own way. */
+/* The caller frees the run. */
 Run *judge_run(const Trial *trial, const RunRequest *request, const Expected *expected,
                GError **error);
+/* Passes or fails `row`. */
+gboolean judge_outcome(const Trial *trial, const RunRequest *request, const Run *run,
+                       const Expected *expected, TestResult *row, GError **error);
+
+/* The parts of that follow, for tests that judge in their own way. */
 /* Whether the run ended in a way that needs no diagnosis: normally, or as the test expects. */
 gboolean judge_ended_in_order(const Run *run, const Expected *expected);
 gboolean judge_diagnose(Build *build, const RunRequest *request, const Run *run, TestResult *row,

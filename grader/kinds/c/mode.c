@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/text.h"
+#include "kinds/c/allocations.h"
 
 const Mode *mode_of(const CTest *test)
 {
@@ -12,9 +13,7 @@ const Mode *mode_of(const CTest *test)
         return &split_mode;
     if (test->generator)
         return &generated_mode;
-    if (test->growth)
-        return &growth_mode;
-    return test->fails_allocations ? &allocations_mode : &plain_mode;
+    return test->growth ? &growth_mode : &plain_mode;
 }
 
 void mode_outline(const CTest *test, const json_t *entry, ExerciseResult *result)
@@ -63,13 +62,31 @@ Run *mode_record_run(const Trial *reference, const RunRequest *request, json_t *
         json_object_set_new(entry, "runs", json_array());
     json_array_append_new(json_object_get(entry, "runs"), recorded);
     g_autoptr(TestResult) row = test_result_new("", 1, FALSE);
-    if (!judge_outcome(reference, request, run, recorded, row, error))
+    g_auto(Expected) expected = expected_read(reference->test, recorded);
+    if (!judge_outcome(reference, request, run, &expected, row, error) ||
+        !allocations_record(reference, *request, run, recorded, row, error))
         return NULL;
     if (row->verdict != VERDICT_PASSED) {
         mode_blame_reference(reference->test, row, error);
         return NULL;
     }
     return g_steal_pointer(&run);
+}
+
+Run *mode_grade_run(const Trial *trial, const RunRequest *request, const json_t *recorded,
+                    TestResult *row, GError **error)
+{
+    if (!recorded) {
+        error_set(error, ERROR_HOST, "the recorded results of the test \"%s\" are incomplete",
+                  trial->test->row.name);
+        return NULL;
+    }
+    g_auto(Expected) expected = expected_read(trial->test, recorded);
+    g_autoptr(Run) run = judge_run(trial, request, &expected, error);
+    return run && judge_outcome(trial, request, run, &expected, row, error) &&
+                   allocations_judge(trial, *request, run, recorded, row, error)
+               ? g_steal_pointer(&run)
+               : NULL;
 }
 
 const json_t *mode_recorded_run(const json_t *entry, gsize index)
@@ -90,7 +107,7 @@ static gboolean grade_plain(const Trial *trial, TestResult **rows, GError **erro
     const CTest *test = trial->test;
     RunRequest request = c_test_request(test, test->input, test->input_size);
     g_autoptr(Run) run =
-        judge_input(trial, &request, mode_recorded_run(trial->key, 0), rows[0], error);
+        mode_grade_run(trial, &request, mode_recorded_run(trial->key, 0), rows[0], error);
     return run != NULL;
 }
 

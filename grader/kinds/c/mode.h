@@ -11,7 +11,7 @@ typedef struct {
     gboolean (*grade)(const Trial *trial, TestResult **rows, GError **error);
 } Mode;
 
-extern const Mode plain_mode, suite_mode, split_mode, generated_mode, allocations_mode, growth_mode;
+extern const Mode plain_mode, suite_mode, split_mode, generated_mode, growth_mode;
 
 const Mode *mode_of(const CTest *test);
 /* Adds a test's rows. */
@@ -21,6 +21,9 @@ void mode_outline(const CTest *test, const json_t *entry, ExerciseResult *result
  * is an ERROR_INPUT. Returns the run, which the caller frees. */
 Run *mode_record_run(const Trial *reference, const RunRequest *request, json_t *entry,
                      GError **error);
+/* Passes or fails `row` on one input. Returns the run, which the caller frees. */
+Run *mode_grade_run(const Trial *trial, const RunRequest *request, const json_t *recorded,
+                    TestResult *row, GError **error);
 const json_t *mode_recorded_run(const json_t *entry, gsize index);
 /* Sets an ERROR_INPUT at the test's place in the spec, and returns FALSE. */
 gboolean mode_blame_reference(const CTest *test, const TestResult *failure, GError **error);

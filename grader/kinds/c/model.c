@@ -137,10 +137,10 @@ static void read_mode(CExercise *c, Exercise *exercise, CTest *test)
     const Spec *spec = test->spec;
     refuse_together(spec, "check",
                     WORDS("driver", "stdout", "stderr", "report", "exit", "signal", "generate",
-                          "growth", "split", "fail_allocations"));
-    refuse_together(spec, "generate", WORDS("stdin", "growth", "split", "fail_allocations"));
+                          "growth", "split"));
+    refuse_together(spec, "generate", WORDS("stdin", "growth", "split"));
     refuse_together(spec, "growth", WORDS("stdin", "split", "fail_allocations"));
-    refuse_together(spec, "split", WORDS("fail_allocations", "report"));
+    refuse_together(spec, "split", WORDS("report"));
     test->is_suite = spec_get(spec, "check") != NULL;
     const Spec *drivers = spec_get(spec, test->is_suite ? "check" : "driver");
     test->drivers =
@@ -253,7 +253,10 @@ void c_exercise_free(CExercise *c)
 
 RunRequest c_test_request(const CTest *test, const char *input, gsize input_size)
 {
+    /* UBSan would stop the program just before such a signal. */
+    gboolean expects_fault = test->signal == SIGSEGV || test->signal == SIGFPE;
     return (RunRequest){.limits = test->limits,
+                        .ignore_undefined = expects_fault,
                         .input = input,
                         .input_size = input_size,
                         .arguments = (const char *const *)test->arguments};

@@ -26,16 +26,16 @@ void rerun_note(const Trial *trial, const RunRequest *request, const Expected *e
     g_array_append_val(trial->reruns, rerun);
 }
 
-/* A suite has a run for each row. Otherwise a failure is that of the last run on the row's input.
- */
+/* A failure is that of the last run on the row's input, or of its test in a suite. */
 static guint choose(const GArray *reruns, const CTest *test, const TestResult *row, guint index)
 {
-    if (test->is_suite || row->verdict == VERDICT_PASSED)
-        return test->is_suite ? index : 0;
-    for (guint i = reruns->len; i-- > 0;) {
-        const GString *input = g_array_index(reruns, Rerun, i).input;
-        g_autofree char *sample = compare_sample(input->str, input->len);
-        if (strcmp(sample, row->input ? row->input : "") == 0)
+    gboolean passed = row->verdict == VERDICT_PASSED;
+    for (guint tried = 0; tried < reruns->len; tried++) {
+        guint i = passed ? tried : reruns->len - 1 - tried;
+        const Rerun *rerun = &g_array_index(reruns, Rerun, i);
+        g_autofree char *sample = compare_sample(rerun->input->str, rerun->input->len);
+        if (test->is_suite ? rerun->request.suite_test == (int)index
+                           : passed || strcmp(sample, row->input ? row->input : "") == 0)
             return i;
     }
     return reruns->len - 1;

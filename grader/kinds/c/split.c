@@ -1,6 +1,7 @@
 /* One long output, cut into parts at the lines that match a marker. Each part is a row. Parts are
  * paired by their marker lines, so one that is lost or added shifts no other. */
 #include "base/text.h"
+#include "kinds/c/allocations.h"
 #include "kinds/c/compare.h"
 #include "kinds/c/mode.h"
 
@@ -97,43 +98,83 @@ static Part *take_part(GArray *parts, const char *marker)
     return NULL;
 }
 
-static gboolean grade_split(const Trial *trial, TestResult **rows, GError **error)
+static GArray *printed_parts(const CTest *test, const Run *run)
 {
-    const CTest *test = trial->test;
-    RunRequest request = c_test_request(test, test->input, test->input_size);
-    g_auto(Expected) expected = expected_read(test, mode_recorded_run(trial->key, 0));
-    g_autoptr(Run) run = judge_run(trial, &request, &expected, error);
-    g_autoptr(TestResult) whole = test_result_new("", 1, FALSE);
-    gboolean finished = run && judge_ended_in_order(run, &expected);
-    if (!run || (!finished && !judge_diagnose(trial->build, &request, run, whole, error)))
-        return FALSE;
-    gboolean faultless = finished && judge_conduct(trial, run, &expected, whole);
     g_autoptr(GString) output = text_normalise(run->output->str, run->output->len);
+    return split(test->marker, output);
+}
+
+/* A fault falls on the part under way and those never begun; a broken rule, on all. */
+static void judge_parts(const Trial *trial, const Run *run, const TestResult *fault,
+                        gboolean cut_short, TestResult **rows)
+{
     g_autoptr(GString) nothing = g_string_new(NULL);
-    g_autoptr(GArray) wanted = expected_parts(test, trial->key);
-    g_autoptr(GArray) got = split(test->marker, output);
+    g_autoptr(GArray) wanted = expected_parts(trial->test, trial->key);
+    g_autoptr(GArray) got = printed_parts(trial->test, run);
     for (guint i = 0; i < wanted->len; i++) {
         const Part *part = take_part(got, part_at(wanted, i)->marker);
-        /* A fault falls on the part under way and those never begun; a broken rule, on all. */
         gboolean complete = part && part != part_at(got, got->len - 1);
-        gboolean struck = !faultless && (!complete || whole->verdict == VERDICT_RULE_BROKEN);
-        gboolean cut_short = !finished || run->record.student_exited;
+        gboolean struck = fault && (!complete || fault->verdict == VERDICT_RULE_BROKEN);
         if (!(struck && cut_short) &&
-            !compare_equal(&(Comparison){STREAM_OUTPUT}, part_at(wanted, i)->text,
+            !compare_equal(&(Comparison){STREAM_OUTPUT, .is_part = TRUE}, part_at(wanted, i)->text,
                            part ? part->text : nothing, rows[i]))
             continue;
         if (!struck) {
             test_result_pass(rows[i]);
             continue;
         }
-        test_result_copy_failure(rows[i], whole);
-        rows[i]->score = rows[i]->max_score * whole->score;
+        test_result_copy_failure(rows[i], fault);
+        rows[i]->score = rows[i]->max_score * fault->score;
         if (part && cut_short)
- rows[i]->actual = compare_sample(part->text->str, part->text->len);
- else if (cut_short)
- test_result_append(rows[i], "That came before this part was reached.");
+            rows[i]->actual = compare_sample(part->text->str, part->text->len);
+        else if (cut_short)
+            test_result_append(rows[i], "That came before this part was reached.");
+        else if (fault->verdict != VERDICT_RULE_BROKEN)
+            test_result_append(
+                rows[i], "This is about the whole program, and counts against its last part.");
+    }
+}
+
+/* The parts that undefined behaviour cut off earn their share if they come out right after it. */
+static gboolean credit_parts(const Trial *trial, RunRequest request, const Expected *expected,
+                             TestResult **rows, GError **error)
+{
+    request.ignore_undefined = TRUE;
+    g_autoptr(Run) run = judge_run(trial, &request, expected, error);
+    if (!run)
+        return FALSE;
+    g_autoptr(GArray) wanted = expected_parts(trial->test, trial->key);
+    g_autoptr(GArray) got = printed_parts(trial->test, run);
+    guint complete = got->len - (got->len > 0 && !judge_ended_in_order(run, expected));
+    for (guint i = 0; i < wanted->len; i++) {
+        const Part *part = take_part(got, part_at(wanted, i)->marker);
+        if (rows[i]->verdict == VERDICT_UNDEFINED_BEHAVIOUR && part &&
+            part < part_at(got, complete) && g_string_equal(part->text, part_at(wanted, i)->text))
+            rows[i]->score = rows[i]->max_score * trial->c->part_credit[rows[i]->verdict];
     }
     return TRUE;
+}
+
+static gboolean grade_split(const Trial *trial, TestResult **rows, GError **error)
+{
+    const CTest *test = trial->test;
+    const json_t *recorded = mode_recorded_run(trial->key, 0);
+    RunRequest request = c_test_request(test, test->input, test->input_size);
+    g_auto(Expected) expected = expected_read(test, recorded);
+    g_autoptr(Run) run = judge_run(trial, &request, &expected, error);
+    g_autoptr(TestResult) whole = test_result_new("", 1, FALSE);
+    gboolean finished = run && judge_ended_in_order(run, &expected);
+    if (!run || (!finished && !judge_diagnose(trial->build, &request, run, whole, error)))
+        return FALSE;
+    if (finished && judge_conduct(trial, run, &expected, whole))
+        test_result_pass(whole);
+    gboolean cut_short = !finished || (run->record.student_exited && !expected.may_exit);
+    if (!allocations_judge(trial, request, run, recorded, whole, error))
+        return FALSE;
+    judge_parts(trial, run, whole->verdict == VERDICT_PASSED ? NULL : whole, cut_short, rows);
+    return finished || whole->verdict != VERDICT_UNDEFINED_BEHAVIOUR ||
+           trial->c->part_credit[whole->verdict] == 0 ||
+           credit_parts(trial, request, &expected, rows, error);
 }
 
 const Mode split_mode = {.record = record_split, .outline = outline_split, .grade = grade_split};

@@ -307,6 +307,7 @@ Build *subject_build(Subject *subject, const FileSet *drivers, const char *label
         return build;
     build = g_new0(Build, 1);
     build->diagnosis.sources = subject->sources;
+    build->diagnosis.messages = subject->messages->str;
     if (subject->failure) {
         build->failure = test_result_new("", 0, FALSE);
         test_result_copy_failure(build->failure, subject->failure);

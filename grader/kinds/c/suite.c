@@ -14,12 +14,12 @@ json_t *suite_list(Build *build, RunRequest request, TestResult *failure, GError
     json_t *tests = json_array();
     g_auto(GStrv) lines = g_strsplit(run->report->str, "\n", SUITE_MOST_TESTS + 2);
     for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, " ", 3);
-        if (g_strv_length(fields) == 3)
+        g_auto(GStrv) fields = g_strsplit(*line, " ", 4);
+        if (g_strv_length(fields) == 4)
             json_array_append_new(
-                tests,
-                json_pack("{sisiso}", "signal", (int)g_ascii_strtoll(fields[0], NULL, 10), "exit",
-                          (int)g_ascii_strtoll(fields[1], NULL, 10), "name", json_text(fields[2])));
+                tests, json_pack("{sisisbso}", "signal", (int)g_ascii_strtoll(fields[0], NULL, 10),
+                                 "exit", (int)g_ascii_strtoll(fields[1], NULL, 10), "no_fork",
+                                 *fields[2] == '1', "name", json_text(fields[3])));
     }
     if (json_array_size(tests) == 0)
         test_result_fail(failure, VERDICT_WRONG_ANSWER,
@@ -33,30 +33,54 @@ json_t *suite_list(Build *build, RunRequest request, TestResult *failure, GError
     return tests;
 }
 
-static RunRequest request_for(const CTest *test, gsize index)
+/* The spec's test, with the ending that the suite states for one of its own. */
+static CTest as_listed(const CTest *test, const json_t *listed)
 {
-    RunRequest request = c_test_request(test, test->input, test->input_size);
+    CTest stated = *test;
+    stated.signal = (int)json_integer_value(json_object_get(listed, "signal"));
+    stated.exit_status = (int)json_integer_value(json_object_get(listed, "exit"));
+    return stated;
+}
+
+static RunRequest request_for(const CTest *test, const json_t *listed, gsize index)
+{
+    CTest stated = as_listed(test, listed);
+    RunRequest request = c_test_request(&stated, test->input, test->input_size);
     request.suite_test = (int)index;
+    request.after_earlier = json_is_true(json_object_get(listed, "after_earlier"));
     return request;
+}
+
+/* Under CK_NOFORK a test may build on those before it. They are run first only where the reference
+ * needs that, since a fault in one of them then costs this row too. */
+static gboolean find_dependence(const Trial *reference, json_t *listed, gsize index, GError **error)
+{
+    if (!json_is_true(json_object_get(listed, "no_fork")))
+        return TRUE;
+    RunRequest request = request_for(reference->test, listed, index);
+    g_autoptr(Run) run = run_program(reference->build->diagnosis.program, &request, error);
+    if (run && !run_ended_normally(run) && !reference->test->signal)
+        json_object_set_new(listed, "after_earlier", json_true());
+    return run != NULL;
 }
 
 static gboolean record_suite(const Trial *reference, json_t *entry, GError **error)
 {
     g_autoptr(TestResult) failure = test_result_new("", 0, FALSE);
     g_autoptr(json_t) tests =
-        suite_list(reference->build, request_for(reference->test, 0), failure, error);
+        suite_list(reference->build, request_for(reference->test, NULL, 0), failure, error);
     if (!tests)
         return FALSE;
     if (failure->message)
         return mode_blame_reference(reference->test, failure, error);
     for (gsize i = 0; i < json_array_size(tests); i++) {
         json_t *listed = json_array_get(tests, i);
-        CTest stated = *reference->test;
-        stated.signal = (int)json_integer_value(json_object_get(listed, "signal"));
-        stated.exit_status = (int)json_integer_value(json_object_get(listed, "exit"));
+        CTest stated = as_listed(reference->test, listed);
         Trial trial = *reference;
         trial.test = &stated;
-        RunRequest request = request_for(&stated, i);
+        if (!find_dependence(&trial, listed, i, error))
+            return FALSE;
+        RunRequest request = request_for(&stated, listed, i);
         g_autoptr(Run) run = mode_record_run(&trial, &request, entry, error);
         if (!run)
             return FALSE;
@@ -83,9 +107,9 @@ static void outline_suite(const CTest *test, const json_t *entry, ExerciseResult
 static gboolean grade_suite(const Trial *trial, TestResult **rows, GError **error)
 {
     for (gsize i = 0; mode_recorded_run(trial->key, i); i++) {
-        RunRequest request = request_for(trial->test, i);
+        RunRequest request = request_for(trial->test, mode_recorded_run(trial->key, i), i);
         g_autoptr(Run) run =
-            judge_input(trial, &request, mode_recorded_run(trial->key, i), rows[i], error);
+            mode_grade_run(trial, &request, mode_recorded_run(trial->key, i), rows[i], error);
         if (!run)
             return FALSE;
     }

@@ -154,7 +154,7 @@ static gboolean passes(const Examination *exam, gsize index, const Run *run)
     const Record *record = &run->record;
     if (signal || status)
         return record->ending == (signal ? ENDING_SIGNAL : ENDING_EXITED) &&
-               record->number == (signal ? signal : status);
+               (record->number & 0xFF) == (signal ? signal : status);
     return record->ending == ENDING_SUITE_PASSED;
 }
 

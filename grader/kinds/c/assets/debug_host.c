@@ -58,6 +58,15 @@ void backtrace_take(Backtrace *backtrace UNUSED)
 {
 }
 
+void *heap_adopt(void *block)
+{
+    return block;
+}
+
+void heap_find_leaks(uintptr_t live_stack UNUSED)
+{
+}
+
 void test_end_tidily(Ending ending UNUSED)
 {
     exit(0);

@@ -1,0 +1,16 @@
+/* `fail_allocations`: a run that passed is made again with each of the solution's allocations
+ * failing in turn. Both do nothing for a test without that key; FALSE comes with a GError. */
+#pragma once
+
+#include "kinds/c/judge.h"
+
+/* How the cause of such a failure starts. */
+#define CAUSE_FAILED_ALLOCATION "failed allocation: "
+
+/* Adds to `recorded` what the reference does when memory runs out, which a student's code may do
+ * too. Fails `row` if the reference does not survive. */
+gboolean allocations_record(const Trial *reference, RunRequest request, const Run *baseline,
+                            json_t *recorded, TestResult *row, GError **error);
+/* May fail a `row` that has passed. */
+gboolean allocations_judge(const Trial *trial, RunRequest request, const Run *baseline,
+                           const json_t *recorded, TestResult *row, GError **error);
