@@ -22,7 +22,8 @@ static int run_batch(const Invocation *invocation, GError **error)
     cli_say("Graded %u piece%s of work; %u had a result already.", tally.graded,
             text_plural(tally.graded), tally.reused);
     g_autoptr(ClassGrades) grades = publish_grades(gradebook_folder(run.book), invocation, error);
-    return grades ? publish_exit_status(grades, invocation, run.owner) : ERROR_HOST;
+    HeldChoice choice = {run.owner, (const char *const *)run.exercises};
+    return grades ? publish_exit_status(grades, &choice) : ERROR_HOST;
 }
 
 const Command batch_command = {

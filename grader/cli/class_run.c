@@ -7,9 +7,11 @@
 #include "engine/collect.h"
 #include "gradebook/shard.h"
 #include "gradebook/students.h"
+#include "submission/location.h"
 
 static struct {
     char *out, *shard, *collected_at;
+    GStrv assignments;
     RosterOptions roster;
     int fetch_seconds, fetch_mebibytes;
     gboolean regroup;
@@ -18,6 +20,8 @@ static struct {
 const GOptionEntry class_run_options[] = {
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out, "The folder of the gradebook and the reports",
      "DIR"},
+    {"assignment", 'a', 0, G_OPTION_ARG_FILENAME_ARRAY, &given.assignments,
+     "Only this assignment's exercises; may be repeated", "ID"},
     {"repo-pattern", 0, 0, G_OPTION_ARG_FILENAME, &given.roster.repo_pattern,
      "Each repository's URL, with {student}, {team} or another column filled in", "PATTERN"},
     {"roster", 0, 0, G_OPTION_ARG_FILENAME, &given.roster.roster,
@@ -43,7 +47,34 @@ void class_run_clear(ClassRun *run)
     gradebook_close(run->book);
     course_free(run->course);
     g_free(run->owner);
+    g_strfreev(run->exercises);
     g_clear_error(&run->slip);
+}
+
+static gboolean load_course(ClassRun *run, const Invocation *invocation, GError **error)
+{
+    Invocation chosen = *invocation;
+    if (given.assignments) {
+        chosen.exercises = (char *[]){NULL};
+        g_autoptr(Course) outline = invocation_load_course(&chosen, error);
+        if (!outline)
+            return FALSE;
+        g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+        if (invocation->exercises)
+            g_strv_builder_addv(ids, (const char **)invocation->exercises);
+        for (GStrv id = given.assignments; *id; id++) {
+            const Assignment *assignment = assignment_named(outline->assignments, *id);
+            if (!assignment)
+                return error_set(error, ERROR_INPUT, "course.yaml has no assignment \"%s\"", *id);
+            g_strv_builder_addv(ids, (const char **)assignment->exercises);
+        }
+        run->exercises = g_strv_builder_end(ids);
+    } else {
+        run->exercises = g_strdupv(invocation->exercises);
+    }
+    chosen.exercises = run->exercises;
+    run->course = invocation_load_course(&chosen, error);
+    return run->course != NULL;
 }
 
 static gboolean read_options(Collecting *job, Shard *shard, GError **error)
@@ -108,10 +139,68 @@ static gboolean choose_entries(ClassRun *run, const Roster *roster, Shard shard,
     return TRUE;
 }
 
-/* Only a roster lists the whole class: a download holds just those who handed something in. */
-static void drop_leavers(Gradebook *book, const Roster *roster, const char *source)
+static gboolean is_from_lms(const Roster *roster)
 {
-    if (roster_at(roster, 0)->uploaded || !g_file_test(source, G_FILE_TEST_IS_REGULAR))
+    for (guint i = 0; i < roster->entries->len; i++) {
+        const RosterEntry *entry = roster_at(roster, i);
+        if ((entry->files && entry->files->len > 0) || entry->submitted_at)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An LMS's files and times are those of one assignment. Taken for another's too, they would make
+ * late work punctual, and work that is in another download missing. */
+static gboolean require_one_assignment(const Course *course, const Roster *roster, GError **error)
+{
+    const Assignment *first = NULL;
+    for (guint i = 0; i < course->exercises->len; i++) {
+        const Exercise *exercise = course->exercises->pdata[i];
+        const Assignment *assignment = assignment_of(course->assignments, exercise->id);
+        if (!assignment || !assignment->due || assignment == first)
+            continue;
+        if (first)
+            return !is_from_lms(roster) ||
+                   error_set(error, ERROR_INPUT,
+                             "an LMS's files and times are for one assignment; say which, as in "
+                             "--assignment %s",
+                             first->id);
+        first = assignment;
+    }
+    return TRUE;
+}
+
+static gboolean require_copy(const Roster *roster, GError **error)
+{
+    for (guint i = 0; given.collected_at && i < roster->entries->len; i++) {
+        const char *location = roster_at(roster, i)->location;
+        if (location && location_is_remote(location))
+            return error_set(error, ERROR_INPUT,
+                             "--collected-at is for a copy that was made then, but %s is fetched "
+                             "as it is now; leave it out, and `settle` what is held",
+                             location);
+    }
+    return TRUE;
+}
+
+static Roster *load_roster(const Course *course, const char *source, GError **error)
+{
+    given.roster.out = given.out;
+    g_autoptr(Roster) roster = roster_load(source, &given.roster, error);
+    if (!roster || !require_one_assignment(course, roster, error) || !require_copy(roster, error))
+        return NULL;
+    for (guint i = 0; i < roster->notes->len; i++)
+        cli_say("%s", (const char *)roster->notes->pdata[i]);
+    /* Whatever is wrong with the gradebook is told when it is opened to be written. */
+    g_autoptr(Gradebook) book = roster->lists_everyone ? NULL : gradebook_open(given.out, NULL);
+    if (book)
+        students_recognise(book, roster);
+    return g_steal_pointer(&roster);
+}
+
+static void drop_leavers(Gradebook *book, const Roster *roster)
+{
+    if (!roster->lists_everyone)
         return;
     g_auto(GStrv) gone = students_unlist_others(book, roster);
     g_autofree char *names = g_strjoinv(", ", gone);
@@ -133,7 +222,7 @@ static gboolean enrol(ClassRun *run, const Roster *roster, Shard shard, const ch
             (given.regroup || students_keep_team(run->book, entry, run->slip ? NULL : &run->slip)))
             students_store(run->book, entry);
     }
-    drop_leavers(run->book, roster, source);
+    drop_leavers(run->book, roster);
     return gradebook_commit(run->book, error) && adjustments_start(given.out, error);
 }
 
@@ -174,7 +263,8 @@ gboolean class_run_collect(ClassRun *run, const char *command, const Invocation 
                            GError **error)
 {
     publish_catch_interrupts();
-    run->course = invocation_load_course(invocation, error);
+    if (!load_course(run, invocation, error))
+        return FALSE;
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     Collecting job = {.course = run->course,
                       .entries = entries,
@@ -182,15 +272,13 @@ gboolean class_run_collect(ClassRun *run, const char *command, const Invocation 
                       .jobs = invocation->jobs,
                       .progress = progress_show};
     Shard shard = {0};
-    if (!run->course || !read_options(&job, &shard, error))
+    if (!read_options(&job, &shard, error))
         return FALSE;
     const char *source = invocation->arguments[0];
-    given.roster.out = given.out;
-    g_autoptr(Roster) roster = roster_load(source, &given.roster, error);
+    g_autoptr(Roster) roster = load_roster(run->course, source, error);
     if (!roster || !choose_entries(run, roster, shard, invocation->student, entries, error))
         return FALSE;
-    for (guint i = 0; i < roster->notes->len; i++)
-        cli_say("%s", (const char *)roster->notes->pdata[i]);
+    job.roster = roster;
     run->book = gradebook_open_to_write(given.out, error);
     if (!run->book || !publish_take_turn(run->book, TURN_COLLECT, error) ||
         !enrol(run, roster, shard, command, source, error) ||

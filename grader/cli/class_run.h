@@ -13,7 +13,8 @@ extern const GOptionEntry class_run_options[];
 typedef struct {
     Course *course;
     Gradebook *book;
-    char *owner; /* whom --student chose, or NULL */
+    char *owner;     /* whom --student chose, or NULL */
+    GStrv exercises; /* those that -e and --assignment chose, or NULL */
     guint failures;
     GError *slip; /* of the TA's, told only after the collection, which cannot be made up later */
 } ClassRun;

@@ -30,7 +30,7 @@ static int run_merge(const Invocation *invocation, GError **error)
     if (!adjustments_start(out, error))
         return ERROR_HOST;
     g_autoptr(ClassGrades) grades = publish_grades(out, invocation, error);
-    return grades ? publish_exit_status(grades, invocation, NULL) : ERROR_HOST;
+    return grades ? publish_exit_status(grades, &(HeldChoice){0}) : ERROR_HOST;
 }
 
 const Command merge_command = {

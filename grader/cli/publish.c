@@ -36,14 +36,14 @@ ClassGrades *publish_grades(const char *folder, const Invocation *invocation, GE
     return invocation_write(invocation, out.text->str, error) ? g_steal_pointer(&grades) : NULL;
 }
 
-int publish_exit_status(const ClassGrades *grades, const Invocation *invocation, const char *owner)
+int publish_exit_status(const ClassGrades *grades, const HeldChoice *choice)
 {
-    HeldChoice choice = {owner, (const char *const *)invocation->exercises};
+
     for (guint i = 0; i < grades->student_count; i++) {
         const StudentGrades *student = &grades->students[i];
         for (guint j = 0; j < grades->exercise_count; j++) {
             const ExerciseGrade *grade = &student->exercises[j];
-            if (held_is_chosen(grades, &choice, student, j) && !grade->ruling &&
+            if (held_is_chosen(grades, choice, student, j) && !grade->ruling &&
                 (student->problem || grade->grade.state == GRADE_UNGRADED))
                 return ERROR_HOST;
         }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "gradebook/gradebook.h"
-#include "gradebook/grades.h"
+#include "gradebook/held.h"
 
 /* Makes Ctrl-C and SIGTERM say that nothing is lost, and exit with ERROR_HOST. */
 void publish_catch_interrupts(void);
@@ -13,5 +12,5 @@ gboolean publish_take_turn(Gradebook *book, Turn turn, GError **error);
 /* Writes the reports that are out of date, and prints what changed and how the class stands. The
  * caller has TURN_GRADE, and owns the result. */
 ClassGrades *publish_grades(const char *folder, const Invocation *invocation, GError **error);
-/* 0 if everyone was collected and graded. Only `owner` and the exercises of -e count, if given. */
-int publish_exit_status(const ClassGrades *grades, const Invocation *invocation, const char *owner);
+/* 0 if all of the chosen work was collected and graded. */
+int publish_exit_status(const ClassGrades *grades, const HeldChoice *choice);

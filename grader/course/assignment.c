@@ -127,6 +127,14 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *zone, const char *const
     return assignments;
 }
 
+const Assignment *assignment_named(const GPtrArray *assignments, const char *id)
+{
+    for (guint i = 0; i < assignments->len; i++)
+        if (g_str_equal(((const Assignment *)assignments->pdata[i])->id, id))
+            return assignments->pdata[i];
+    return NULL;
+}
+
 const Assignment *assignment_of(const GPtrArray *assignments, const char *exercise_id)
 {
     for (guint i = 0; i < assignments->len; i++) {

@@ -24,6 +24,8 @@ typedef struct {
 /* Reads course.yaml's `assignments`, reporting through spec_fail. The caller owns the array. */
 GPtrArray *assignments_read(const Spec *list, GTimeZone *zone, const char *const *exercise_ids);
 
+/* NULL when there is none with that id. */
+const Assignment *assignment_named(const GPtrArray *assignments, const char *id);
 /* NULL when the exercise is in none. */
 const Assignment *assignment_of(const GPtrArray *assignments, const char *exercise_id);
 

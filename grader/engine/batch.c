@@ -194,6 +194,24 @@ static gboolean run_round(Grader *grader, GError **error)
     return ran;
 }
 
+static gboolean plan_and_run(Grader *grader, GError **error)
+{
+    if (!plan(grader, error))
+        return FALSE;
+    grader->total += grader->tasks->len - grader->round_start;
+    grader->batch->progress("Grading", grader->tally->graded, grader->total);
+    while (grader->round_start < grader->tasks->len)
+        if (!run_round(grader, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gint64 latest_sighting(Gradebook *book)
+{
+    g_autoptr(Query) query = gradebook_query(book, "SELECT max(tick) FROM collections", "");
+    return query_next(query) ? query_integer(query) : 0;
+}
+
 gboolean batch_grade(Gradebook *book, const Batch *batch, BatchTally *tally, GError **error)
 {
     *tally = (BatchTally){0};
@@ -201,12 +219,9 @@ gboolean batch_grade(Gradebook *book, const Batch *batch, BatchTally *tally, GEr
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
     Grader grader = {book, batch, tally, strings, keys, tasks};
-    if (!plan(&grader, error))
-        return FALSE;
-    grader.total = tasks->len;
-    batch->progress("Grading", 0, grader.total);
-    while (grader.round_start < tasks->len)
-        if (!run_round(&grader, error))
+    /* A `collect` does not wait for this run, and what it brings must not be left blank. */
+    for (gint64 planned = -1, latest; (latest = latest_sighting(book)) != planned; planned = latest)
+        if (!plan_and_run(&grader, error))
             return FALSE;
-    return TRUE;
+    return gradebook_check(book, error);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     Gradebook *book;
     const Collecting *job;
+    const Scopes *scopes;
     GPtrArray *earlier; /* for each entry, an array of Collection; workers cannot ask the book */
     CollectTally *tally;
 } Collector;
@@ -15,7 +16,7 @@ typedef struct {
 static json_t *look(guint index, gpointer data, GError **error)
 {
     const Collector *collector = data;
-    return sighting_make(collector->job, collector->job->entries->pdata[index],
+    return sighting_make(collector->job, collector->scopes, collector->job->entries->pdata[index],
                          collector->earlier->pdata[index], error);
 }
 
@@ -38,9 +39,15 @@ static gboolean record(guint index, json_t *sighting, const GError *failure, gpo
     return gradebook_commit(collector->book, error);
 }
 
-static gboolean check_order(const Collecting *job, const GArray *earlier, GError **error)
+static gboolean check_order(const Collecting *job, const Scopes *scopes, const GArray *earlier,
+                            GError **error)
 {
-    gint64 last = earlier->len > 0 ? g_array_index(earlier, Collection, earlier->len - 1).last : 0;
+    gint64 last = 0;
+    for (guint i = 0; i < earlier->len; i++) {
+        const Collection *collection = &g_array_index(earlier, Collection, i);
+        if (scopes_cover(scopes, collection, NULL))
+            last = MAX(last, MAX(collection->first, collection->last));
+    }
     if (!job->at || job->at >= last)
         return TRUE;
     g_autofree char *time = calendar_text(last, job->course->timezone);
@@ -48,19 +55,47 @@ static gboolean check_order(const Collecting *job, const GArray *earlier, GError
                      "--collected-at is before a collection that is already recorded, at %s", time);
 }
 
+static GHashTable *places_in_use(const Collecting *job)
+{
+    GHashTable *places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < job->roster->entries->len; i++) {
+        const RosterEntry *entry = roster_at(job->roster, i);
+        if (entry->location && !entry->uploaded)
+            g_hash_table_add(places, sighting_place(job, entry));
+    }
+    return places;
+}
+
+/* A new repository may be next week's; one that is now a classmate's was the roster's mistake. */
+static void disown_places(Gradebook *book, const Collecting *job, const RosterEntry *entry,
+                          const GArray *earlier, GHashTable *in_use)
+{
+    g_autofree char *own = sighting_place(job, entry);
+    for (guint i = 0; i < earlier->len; i++) {
+        const Collection *collection = &g_array_index(earlier, Collection, i);
+        gboolean disowned = !g_str_equal(collection->place, own);
+        if (disowned != collection->disowned && g_hash_table_contains(in_use, collection->place))
+            collections_set_disowned(book, students_owner(entry), collection->place, disowned);
+    }
+}
+
 gboolean collect_class(Gradebook *book, const Collecting *job, CollectTally *tally, GError **error)
 {
     *tally = (CollectTally){.failures = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 16);
     g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) in_use = places_in_use(job);
+    gradebook_begin(book);
+    g_autoptr(Scopes) scopes = scopes_load(book, job->course);
     for (guint i = 0; i < job->entries->len; i++) {
-        g_ptr_array_add(earlier,
-                        collections_load(book, students_owner(job->entries->pdata[i]), strings));
-        if (!check_order(job, earlier->pdata[i], error))
+        const RosterEntry *entry = job->entries->pdata[i];
+        g_ptr_array_add(earlier, collections_load(book, students_owner(entry), strings));
+        if (!check_order(job, scopes, earlier->pdata[i], error))
             return FALSE;
+        disown_places(book, job, entry, earlier->pdata[i], in_use);
     }
     job->progress("Collecting", 0, job->entries->len);
-    Collector collector = {book, job, earlier, tally};
-    return gradebook_check(book, error) &&
+    Collector collector = {book, job, scopes, earlier, tally};
+    return gradebook_commit(book, error) &&
            pool_run(job->entries->len, job->jobs, look, record, &collector, error);
 }

@@ -1,5 +1,4 @@
-/* Fetches a class's work on all cores, and records what was there when. It runs no student's code.
- */
+/* Fetches a class's work on all cores, and records what was there when. No student's code runs. */
 #pragma once
 
 #include "engine/progress.h"
@@ -10,7 +9,8 @@
 typedef struct {
     const Course *course;
     const Policy *policy;
-    const GPtrArray *entries; /* of RosterEntry: one for each owner */
+    const Roster *roster;
+    const GPtrArray *entries; /* of RosterEntry: one for each owner who is to be collected */
     const char *mirrors;
     const char *revision; /* NULL for the default branch */
     gint64 at;            /* the time to record; 0 for the clock's */

@@ -7,16 +7,33 @@
 #include "course/calendar.h"
 #include "engine/grade.h"
 #include "gradebook/students.h"
+#include "gradebook/versions.h"
 #include "submission/mirror.h"
 
 typedef struct {
     const Collecting *job;
+    const Scopes *scopes;
     const RosterEntry *entry;
-    const char *owner, *place;
-    gint64 absent, seen; /* of the collection that is being read */
+    const char *owner;
+    const Collection *collection; /* the one that is being read */
+    const Collection *earlier;    /* those before it */
+    guint earlier_count;
     json_t *versions;
     json_t *files; /* by content */
 } Reader;
+
+/* A collection shows that work was absent only if it looked in the same place, and for the same
+ * files; a commit can be searched for new ones afterwards. */
+static gint64 last_absent(const Reader *reader, const Exercise *exercise)
+{
+    for (guint i = reader->earlier_count; i-- > 0;) {
+        const Collection *before = &reader->earlier[i];
+        if (g_str_equal(before->place, reader->collection->place) &&
+            (before->revision || scopes_cover(reader->scopes, before, exercise->id)))
+            return MIN(before->last, reader->collection->first);
+    }
+    return 0;
+}
 
 static char *content_of(const Exercise *exercise, const FileSet *files, const GError *absence)
 {
@@ -91,13 +108,14 @@ static gboolean read_exercise(Reader *reader, Submission *submission, const Exer
     g_autofree char *content = content_of(exercise, files, absence);
     if (files && !json_object_get(reader->files, content))
         json_object_set_new(reader->files, content, files_to_json(files));
+    gint64 seen = reader->collection->first;
     json_array_append_new(
         reader->versions,
         json_pack("[osoos?IIIIiI]", json_text(exercise->id), content,
-                  absence ? json_text(absence->message) : json_null(), json_text(reader->place),
-                  submission_commit(submission), (json_int_t)reader->absent,
-                  (json_int_t)reader->seen,
-                  (json_int_t)CLAMP(submission_commit_time(submission), 0, reader->seen),
+                  absence ? json_text(absence->message) : json_null(),
+                  json_text(reader->collection->place), submission_commit(submission),
+                  (json_int_t)last_absent(reader, exercise), (json_int_t)seen,
+                  (json_int_t)CLAMP(submission_commit_time(submission), 0, seen),
                   (json_int_t)(newest ? reader->entry->submitted_at : 0),
                   newest ? reader->entry->timing : LMS_SILENT, (json_int_t)g_get_real_time()));
     return TRUE;
@@ -122,37 +140,57 @@ static Version version_from_json(json_t *row)
     return version;
 }
 
-/* `past` keeps what was opened for each deadline, since exercises share them. */
-static gboolean open_before(const Reader *reader, const Submission *head, gint64 deadline,
-                            GHashTable *past, GError **error)
+/* An exercise as it stood at one of its deadlines. */
+typedef struct {
+    gint64 deadline;
+    const Exercise *exercise;
+} Moment;
+
+static int compare_moments(gconstpointer first, gconstpointer second)
 {
-    if (g_hash_table_contains(past, &deadline))
-        return TRUE;
-    g_autoptr(GError) failure = NULL;
-    g_hash_table_insert(past, g_memdup2(&deadline, sizeof deadline),
-                        mirror_open_before(reader->job->mirrors, reader->entry->location,
-                                           submission_commit(head), deadline, &failure));
-    return !failure || error_set(error, ERROR_HOST, "%s", failure->message);
+    const Moment *a = first, *b = second;
+    return (a->deadline > b->deadline) - (a->deadline < b->deadline);
 }
 
-static gboolean read_before_deadlines(Reader *reader, Submission *head, const Exercise *exercise,
-                                      GHashTable *past, GError **error)
+/* Those between the collection before and the head's date, earliest first. */
+static GArray *unseen_moments(const Reader *reader, const Submission *head)
 {
-    Terms terms = policy_terms(reader->job->policy, reader->owner, exercise->id);
-    const char *last_read = NULL;
-    for (guint days = 0; terms.due && days <= terms.assignment->penalties->len; days++) {
-        gint64 deadline = terms_deadline(&terms, (int)days);
-        if (deadline >= MIN(submission_commit_time(head), reader->seen))
-            break;
-        if (deadline < reader->absent)
+    GArray *moments = g_array_new(FALSE, FALSE, sizeof(Moment));
+    const GPtrArray *exercises = reader->job->course->exercises;
+    gint64 end = MIN(submission_commit_time(head), reader->collection->first);
+    for (guint i = 0; i < exercises->len; i++) {
+        const Exercise *exercise = exercises->pdata[i];
+        Terms terms = policy_terms(reader->job->policy, reader->owner, exercise->id);
+        int days = terms_days_late(&terms, last_absent(reader, exercise));
+        for (; terms.due && (guint)days <= terms.assignment->penalties->len; days++) {
+            Moment moment = {terms_deadline(&terms, days), exercise};
+            if (moment.deadline >= end)
+                break;
+            g_array_append_val(moments, moment);
+        }
+    }
+    g_array_sort(moments, compare_moments);
+    return moments;
+}
+
+static gboolean read_before_deadlines(Reader *reader, Submission *head, GError **error)
+{
+    g_autoptr(GArray) moments = unseen_moments(reader, head);
+    g_autoptr(Submission) then = NULL;
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL); /* the exercises of `then` */
+    for (guint i = 0; i < moments->len; i++) {
+        const Moment *moment = &g_array_index(moments, Moment, i);
+        g_autofree char *commit = submission_commit_before(head, moment->deadline);
+        if (!commit)
             continue;
-        if (!open_before(reader, head, deadline, past, error))
-            return FALSE;
-        Submission *then = g_hash_table_lookup(past, &deadline);
-        if (!then || g_strcmp0(submission_commit(then), last_read) == 0)
-            continue;
-        last_read = submission_commit(then);
-        if (!read_exercise(reader, then, exercise, FALSE, error))
+        if (!then || !g_str_equal(commit, submission_commit(then))) {
+            g_hash_table_remove_all(read);
+            submission_free(then);
+            if (!(then = mirror_open(reader->job->mirrors, reader->entry->location, commit, error)))
+                return FALSE;
+        }
+        if (g_hash_table_add(read, (gpointer)moment->exercise) &&
+            !read_exercise(reader, then, moment->exercise, FALSE, error))
             return FALSE;
     }
     return TRUE;
@@ -160,45 +198,35 @@ static gboolean read_before_deadlines(Reader *reader, Submission *head, const Ex
 
 static gboolean read_exercises(Reader *reader, Submission *head, gboolean newest, GError **error)
 {
-    g_autoptr(GHashTable) past =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)submission_free);
     const GPtrArray *exercises = reader->job->course->exercises;
-    for (guint i = 0; i < exercises->len; i++)
-        if (!read_before_deadlines(reader, head, exercises->pdata[i], past, error) ||
-            !read_exercise(reader, head, exercises->pdata[i], newest, error))
-            return FALSE;
-    return TRUE;
+    gboolean read = read_before_deadlines(reader, head, error);
+    for (guint i = 0; read && i < exercises->len; i++)
+        read = read_exercise(reader, head, exercises->pdata[i], newest, error);
+    return read;
 }
 
-/* A collection shows that work was absent only if it looked in the same place, and for the same
- * files; a commit can be searched for new ones afterwards. */
-static void set_window(Reader *reader, const Collection *before, const Collection *collection)
+/* The last collection that sought the same has read all before it. A commit that the mirror has
+ * lost is passed over: what it gave then is still stored. */
+static void read_earlier_again(const Reader *reader)
 {
-    gboolean comparable = before && g_str_equal(before->place, collection->place) &&
-                          (before->revision || g_str_equal(before->sought, collection->sought));
-    reader->place = collection->place;
-    reader->seen = collection->first;
-    reader->absent = comparable ? MIN(before->last, collection->first) : 0;
-}
-
-/* A commit that the mirror has lost is passed over: what it gave then is still stored. */
-static void read_earlier_again(Reader *reader, const GArray *earlier, const char *place)
-{
-    const Collection *before = NULL;
-    for (guint i = 0; i < earlier->len; i++) {
-        const Collection *collection = &g_array_index(earlier, Collection, i);
-        g_autoptr(Submission) head = NULL;
-        if (collection->revision && g_str_equal(collection->place, place))
-            head = mirror_open(reader->job->mirrors, reader->entry->location, collection->revision,
-                               NULL);
-        set_window(reader, before, collection);
+    const Collection *now = reader->collection;
+    guint first = reader->earlier_count;
+    while (first > 0 && !g_str_equal(reader->earlier[first - 1].sought, now->sought))
+        first--;
+    Reader again = *reader;
+    for (again.earlier_count = first; again.earlier_count < reader->earlier_count;
+         again.earlier_count++) {
+        again.collection = &reader->earlier[again.earlier_count];
+        if (!again.collection->revision || !g_str_equal(again.collection->place, now->place))
+            continue;
+        g_autoptr(Submission) head = mirror_open(reader->job->mirrors, reader->entry->location,
+                                                 again.collection->revision, NULL);
         if (head)
-            read_exercises(reader, head, FALSE, NULL);
-        before = collection;
+            read_exercises(&again, head, FALSE, NULL);
     }
 }
 
-static char *place_of(const Collecting *job, const RosterEntry *entry)
+char *sighting_place(const Collecting *job, const RosterEntry *entry)
 {
     g_autoptr(Digest) digest = digest_new("place");
     digest_add_text(digest, entry->uploaded ? NULL : entry->location);
@@ -206,20 +234,19 @@ static char *place_of(const Collecting *job, const RosterEntry *entry)
     return g_strndup(digest_finish(digest), 16);
 }
 
-static char *sought_of(const Collecting *job, const RosterEntry *entry, const char *place)
+static char *sought_of(const Collecting *job, const RosterEntry *entry, const char *place,
+                       const char *scope)
 {
     g_autoptr(Digest) digest = digest_new("sought");
     digest_add_grader(digest);
     digest_add_text(digest, place);
+    digest_add_text(digest, scope);
     digest_add_number(digest, entry->submitted_at);
     digest_add_number(digest, entry->timing);
     for (GStrv id = job->course->exercise_ids; *id; id++)
         digest_add_text(digest, *id);
     for (guint i = 0; i < job->course->exercises->len; i++) {
         const Exercise *exercise = job->course->exercises->pdata[i];
-        digest_add_text(digest, exercise->id);
-        for (GStrv name = exercise->files; *name; name++)
-            digest_add_text(digest, *name);
         Terms terms = policy_terms(job->policy, students_owner(entry), exercise->id);
         digest_add_number(digest, terms.due ? terms_deadline(&terms, 0) : 0);
         digest_add_number(digest, terms.due ? terms.assignment->penalties->len : 0);
@@ -237,6 +264,15 @@ static char *digest_of_versions(json_t *versions)
     return g_strdup(digest_finish(digest));
 }
 
+/* Runs for other exercises, which may have repositories of their own, do not count. */
+static const Collection *last_comparable(const Reader *reader)
+{
+    for (guint i = reader->earlier_count; i-- > 0;)
+        if (scopes_cover(reader->scopes, &reader->earlier[i], NULL))
+            return &reader->earlier[i];
+    return NULL;
+}
+
 static gboolean repeats(const Collection *last, const Collection *now)
 {
     return last && g_strcmp0(last->found, now->found) == 0 &&
@@ -246,38 +282,54 @@ static gboolean repeats(const Collection *last, const Collection *now)
 static json_t *sighting_to_json(const Reader *reader, const Collection *last, const Collection *now)
 {
     gboolean same = repeats(last, now);
-    return json_pack("{s[IIIss?ss]sbsO*sO*}", "collection", (json_int_t)(same ? last : now)->tick,
+    return json_pack("{s[IIIss?sss]sbsO*sO*}", "collection", (json_int_t)(same ? last : now)->tick,
                      (json_int_t)now->first, (json_int_t)now->last, now->place, now->revision,
-                     now->found, now->sought, "differs",
+                     now->found, now->scope, now->sought, "differs",
                      !last || !g_str_equal(last->found, now->found), "versions",
                      same ? NULL : reader->versions, "files", same ? NULL : reader->files);
 }
 
-json_t *sighting_make(const Collecting *job, const RosterEntry *entry, const GArray *earlier,
-                      GError **error)
+/* Lateness can never be taken back, so a time that the source itself belies is not recorded. */
+static gboolean check_stated_time(const Collecting *job, const Submission *head, GError **error)
 {
-    g_autofree char *place = place_of(job, entry);
-    g_autofree char *sought = sought_of(job, entry, place);
-    /* What it lacks was absent when the fetch began; what it has was there when it ended. */
-    Collection now = {.last = job->at ? job->at : calendar_now(), .place = place, .sought = sought};
+    if (!job->at || submission_commit_time(head) <= job->at)
+        return TRUE;
+    return error_set(error, ERROR_HOST,
+                     "the commit %.10s is dated after --collected-at, so this is no copy from "
+                     "that time; leave the option out",
+                     submission_commit(head));
+}
+
+json_t *sighting_make(const Collecting *job, const Scopes *scopes, const RosterEntry *entry,
+                      const GArray *earlier, GError **error)
+{
+    g_autofree char *place = sighting_place(job, entry);
+    g_autofree char *sought = sought_of(job, entry, place, scopes->own);
+    Collection now = {.place = place, .scope = scopes->own, .sought = sought};
+    /* What it lacks was absent when the fetch began, or the download was made; what it has was
+     * there when the fetch ended. */
+    now.last = job->at ?: job->roster->made ?: calendar_now();
     g_autoptr(Submission) head =
         mirror_collect(job->mirrors, entry, job->revision, &job->limits, error);
-    if (!head)
+    if (!head || !check_stated_time(job, head, error))
         return NULL;
-    now.first = job->at ? job->at : calendar_now();
+    now.first = job->at ?: calendar_now();
     now.tick = g_get_real_time();
     now.found = now.revision = submission_commit(head);
 
-    const Collection *last =
-        earlier->len > 0 ? &g_array_index(earlier, Collection, earlier->len - 1) : NULL;
     g_autoptr(json_t) versions = json_array();
     g_autoptr(json_t) files = json_object();
-    Reader reader = {job, entry, students_owner(entry), .versions = versions, .files = files};
-    if (now.revision && last && !g_str_equal(last->sought, sought))
-        read_earlier_again(&reader, earlier, place);
-    set_window(&reader, last, &now);
-    if (!repeats(last, &now) && !read_exercises(&reader, head, TRUE, error))
-        return NULL;
+    Reader reader = {job,          scopes,
+                     entry,        students_owner(entry),
+                     &now,         (const Collection *)earlier->data,
+                     earlier->len, versions,
+                     files};
+    const Collection *last = last_comparable(&reader);
+    if (!repeats(last, &now)) {
+        read_earlier_again(&reader);
+        if (!read_exercises(&reader, head, TRUE, error))
+            return NULL;
+    }
     g_autofree char *work = now.revision ? NULL : digest_of_versions(versions);
     now.found = now.revision ? now.revision : work;
     return sighting_to_json(&reader, last, &now);
@@ -288,8 +340,8 @@ gboolean sighting_store(Gradebook *book, const char *owner, json_t *sighting)
     Collection collection;
     json_int_t tick, first, last;
     json_t *revision;
-    json_unpack(sighting, "{s[IIIsoss]}", "collection", &tick, &first, &last, &collection.place,
-                &revision, &collection.found, &collection.sought);
+    json_unpack(sighting, "{s[IIIsosss]}", "collection", &tick, &first, &last, &collection.place,
+                &revision, &collection.found, &collection.scope, &collection.sought);
     collection.tick = tick;
     collection.first = first;
     collection.last = last;

@@ -46,6 +46,14 @@ static void read_target(Adjustment *entry, const Syllabus *syllabus)
     }
 }
 
+/* Most often a slip in the year or the month, which would leave the student late. */
+static void refuse_early(const Spec *until, const Assignment *assignment, GTimeZone *zone)
+{
+    g_autofree char *due = calendar_text(g_date_time_to_unix(assignment->due), zone);
+    spec_fail(until, "this extends nothing, since %s is due at %s; mend it or remove it",
+              assignment->id, due);
+}
+
 static void read_until(Adjustment *entry, GTimeZone *zone)
 {
     const Spec *node = spec_require(entry->node, "until");
@@ -53,6 +61,8 @@ static void read_until(Adjustment *entry, GTimeZone *zone)
     entry->until = until ? g_date_time_to_unix(until) : 0;
     if (!entry->assignment || !entry->assignment->due)
         spec_fail(entry->node, "this has no due time to extend");
+    else if (until && g_date_time_compare(until, entry->assignment->due) < 0)
+        refuse_early(node, entry->assignment, zone);
 }
 
 static Adjustment *read_entry(const Spec *node, AdjustmentType type, const Syllabus *syllabus)
@@ -135,6 +145,13 @@ Adjustments *adjustments_new(void)
     return adjustments;
 }
 
+static gboolean has_only_comments(const File *file)
+{
+    return strlen(file->text) == file->size &&
+           !g_regex_match_simple("^[ \\t]*[^#\\s]", text_skip_bom(file->text),
+                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 Adjustments *adjustments_load(const char *folder, Gradebook *book, const Syllabus *syllabus,
                               GError **error)
 {
@@ -142,8 +159,11 @@ Adjustments *adjustments_load(const char *folder, Gradebook *book, const Syllabu
     g_autofree char *path = g_build_filename(folder, ADJUSTMENTS_FILE, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return g_steal_pointer(&adjustments);
-    adjustments->spec = spec_load(path, error);
-    if (!adjustments->spec)
+    g_autoptr(FileSet) files = fileset_new();
+    const File *file = disk_read(files, path, path, SPEC_MOST_BYTES, error);
+    if (file && has_only_comments(file))
+        return g_steal_pointer(&adjustments);
+    if (!file || !(adjustments->spec = spec_parse(file, error)))
         return NULL;
     spec_allow(adjustments->spec->root, sections, NULL);
     for (int type = 0; sections[type]; type++)

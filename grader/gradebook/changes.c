@@ -51,7 +51,7 @@ static char *stamp_student(const ClassGrades *grades, const StudentGrades *stude
         const ExerciseGrade *grade = &student->exercises[i];
         stamp_grade(digest, &grade->grade);
         STAMP_NUMBERS(digest, grade->verdict, grade->raw_score, grade->days_late, grade->first_seen,
-                      grade->due);
+                      grade->due, grade->disowned);
         digest_add_text(digest, grade->commit);
         digest_add_text(digest, grade->result);
         digest_add_text(digest, grade->ruling ? grade->ruling->by : NULL);
@@ -151,8 +151,15 @@ static char *score_or_state(const Grade *grade)
     return g_strconcat(score, grade->state == GRADE_HELD ? " (held)" : "", NULL);
 }
 
-static char *account_for(const ClassGrades *grades, const ExerciseGrade *before,
-                         const ExerciseGrade *now)
+/* What a standing is kept for: one of a student's exercises, or an assignment's cell. */
+typedef struct {
+    const char *student, *name;
+    gboolean is_assignment;
+    gboolean explained; /* by the move of one of its exercises */
+} Subject;
+
+static char *account_for(const ClassGrades *grades, const Subject *subject,
+                         const ExerciseGrade *before, const ExerciseGrade *now)
 {
     g_autoptr(GString) reasons = g_string_new(NULL);
     if (now->ruling)
@@ -162,6 +169,8 @@ static char *account_for(const ClassGrades *grades, const ExerciseGrade *before,
         add_reason(reasons, "the %s was removed", before->overridden ? "override" : "excusal");
     else if (before->grade.state == GRADE_UNGRADED)
         add_reason(reasons, "it could be graded this time");
+    else if (now->grade.state != GRADE_UNGRADED && subject->is_assignment)
+        add_reason(reasons, "its exercises, weights or points changed");
     else if (now->grade.state != GRADE_UNGRADED)
         explain_work(reasons, grades, before, now);
     if (!now->ruling && now->grade.remark)
@@ -172,14 +181,14 @@ static char *account_for(const ClassGrades *grades, const ExerciseGrade *before,
 }
 
 /* NULL unless an earlier standing had another score, or lack of one. */
-static char *account_if_moved(const ClassGrades *grades, const char *student, const char *exercise,
+static char *account_if_moved(const ClassGrades *grades, const Subject *subject,
                               const ExerciseGrade *now)
 {
     g_autoptr(Query) query =
         gradebook_query(grades->gradebook,
                         "SELECT state, score, overridden, due, content, result "
                         "FROM standings WHERE student = ? AND exercise = ?",
-                        "tt", student, exercise);
+                        "tt", subject->student, subject->name);
     if (!query_next(query))
         return NULL;
     ExerciseGrade before = {.grade.state = query_integer(query)};
@@ -192,23 +201,54 @@ static char *account_if_moved(const ClassGrades *grades, const char *student, co
         (before.grade.state == now->grade.state ||
          (grade_has_score(&before.grade) && grade_has_score(&now->grade))))
         return NULL;
-    return account_for(grades, &before, now);
+    if (subject->explained && before.overridden == now->overridden)
+        return NULL;
+    return account_for(grades, subject, &before, now);
 }
 
-static void record_standing(Changes *changes, const ClassGrades *grades, const char *student,
-                            const char *exercise, const ExerciseGrade *now)
+/* Returns whether it moved. */
+static gboolean record_standing(Changes *changes, const ClassGrades *grades, const Subject *subject,
+                                const ExerciseGrade *now)
 {
-    g_autofree char *account = account_if_moved(grades, student, exercise, now);
+    g_autofree char *account = account_if_moved(grades, subject, now);
     if (account) {
-        Change change = {student, exercise, g_string_chunk_insert_const(grades->strings, account)};
+        Change change = {subject->student, subject->name,
+                         g_string_chunk_insert_const(grades->strings, account)};
         g_array_append_val(changes->moved, change);
-        gradebook_run(grades->gradebook, "INSERT INTO changes VALUES (?, ?, ?, ?)", "ttlt", student,
-                      exercise, grades->policy->now, account);
+        gradebook_run(grades->gradebook, "INSERT INTO changes VALUES (?, ?, ?, ?)", "ttlt",
+                      subject->student, subject->name, grades->policy->now, account);
     }
     gradebook_run(grades->gradebook,
                   "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "ttidiltt",
-                  student, exercise, now->grade.state, now->grade.score, now->overridden, now->due,
-                  now->content, now->result);
+                  subject->student, subject->name, now->grade.state, now->grade.score,
+                  now->overridden, now->due, now->content, now->result);
+    return account != NULL;
+}
+
+char *changes_name_of(const AssignmentColumn *column)
+{
+    return g_strconcat("assignment ", column->id, NULL);
+}
+
+static void record_assignment(Changes *changes, const ClassGrades *grades,
+                              const StudentGrades *student, guint index)
+{
+    gboolean moved = FALSE;
+    for (guint i = 0; i < grades->exercise_count; i++)
+        if (grades->exercises[i].assignment == (int)index)
+            moved |=
+                record_standing(changes, grades, &(Subject){student->id, grades->exercises[i].id},
+                                &student->exercises[i]);
+    const AssignmentColumn *column = &grades->assignments[index];
+    if (!column->terms)
+        return;
+    ExerciseGrade cell = {student->assignments[index],
+                          .ruling = policy_ruling(grades->policy, student, column->terms, NULL)};
+    cell.overridden = cell.ruling && cell.ruling->type == ADJUST_OVERRIDE;
+    g_autofree char *name = changes_name_of(column);
+    Subject subject = {student->id, g_string_chunk_insert_const(grades->strings, name),
+                       .is_assignment = TRUE, .explained = moved};
+    record_standing(changes, grades, &subject, &cell);
 }
 
 Changes *changes_find(ClassGrades *grades, GError **error)
@@ -225,9 +265,8 @@ Changes *changes_find(ClassGrades *grades, GError **error)
         g_ptr_array_add(changes->stamps, stamp);
         digest_add_text(whole, stamp);
         student->changed = drop_other_stamp(grades->gradebook, student->id, stamp);
-        for (guint j = 0; student->changed && j < grades->exercise_count; j++)
-            record_standing(changes, grades, student->id, grades->exercises[j].id,
-                            &student->exercises[j]);
+        for (guint j = 0; student->changed && j < grades->assignment_count; j++)
+            record_assignment(changes, grades, student, j);
     }
     g_ptr_array_add(changes->stamps, g_strdup(digest_finish(whole)));
     grades->changed = drop_other_stamp(grades->gradebook, "", digest_finish(whole));

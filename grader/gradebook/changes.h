@@ -5,14 +5,18 @@
 #include "gradebook/grades.h"
 
 typedef struct {
-    const char *student, *exercise;
-    const char *account; /* "3 -> 5: new work, commit 9f2c41d0aa" */
+    const char *student;
+    const char *exercise; /* its id, or what changes_name_of gives */
+    const char *account;  /* "3 -> 5: new work, commit 9f2c41d0aa" */
 } Change;
 
 typedef struct {
     GArray *moved;     /* of Change, with text that the grades own */
     GPtrArray *stamps; /* one for each student, then the class's */
 } Changes;
+
+/* What stands for an assignment among the ids of exercises. The caller frees it. */
+char *changes_name_of(const AssignmentColumn *column);
 
 /* Sets the `changed` flags in `grades`, and records each move in the gradebook. */
 Changes *changes_find(ClassGrades *grades, GError **error);

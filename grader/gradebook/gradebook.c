@@ -256,8 +256,10 @@ Gradebook *gradebook_open(const char *folder, GError **error)
 static gboolean write_empty(const char *folder, const char *name, GError **error)
 {
     g_autoptr(Gradebook) book = gradebook_new(folder, name);
-    g_unlink(book->path);
-    connect_to_file(book, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    /* SQLite would make it 0644 whatever the umask, and so shut out the other TAs. */
+    if (!disk_write(book->path, "", 0, error))
+        return FALSE;
+    connect_to_file(book, SQLITE_OPEN_READWRITE);
     run_script(book, "PRAGMA journal_mode = MEMORY; BEGIN");
     run_script(book, asset_text("gradebook/assets/schema.sql"));
     run_script(book, "PRAGMA user_version = " G_STRINGIFY(GRADEBOOK_FORMAT) "; COMMIT");

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "course/calendar.h"
+#include "gradebook/collections.h"
 #include "gradebook/policy.h"
 #include "gradebook/results.h"
 
@@ -71,9 +72,8 @@ static void load_people(ClassGrades *grades)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Query) query = gradebook_query(
         grades->gradebook,
-        "SELECT id, owner, name, email, section, team, lms_id, sis_id, sis_login, problem, "
-        "(SELECT max(last) FROM collections c WHERE c.owner = s.owner) "
-        "FROM students s WHERE listed ORDER BY id",
+        "SELECT id, owner, name, email, section, team, lms_id, sis_id, sis_login, problem "
+        "FROM students WHERE listed ORDER BY id",
         "");
     while (query_next(query)) {
         StudentGrades student = {.changed = TRUE};
@@ -82,7 +82,7 @@ static void load_people(ClassGrades *grades)
             &student.team, &student.lms_id, &student.sis_id, &student.sis_login, &student.problem};
         for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
             *fields[i] = query_keep_text(query, grades->strings);
-        student.collected = query_integer(query);
+
         g_autofree char *file_name = file_name_of(student.id, taken);
         student.file_name = g_string_chunk_insert(grades->strings, file_name);
         g_array_append_val(students, student);
@@ -95,12 +95,17 @@ static void grade_exercises(ClassGrades *grades, StudentGrades *student)
 {
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     g_autoptr(GArray) versions = versions_load(grades->gradebook, student->owner, strings);
+    g_autoptr(GHashTable) collected = collections_latest(grades->gradebook, student->owner);
     student->exercises = g_new(ExerciseGrade, grades->exercise_count);
     for (guint i = 0; i < grades->exercise_count; i++) {
         ExerciseColumn *column = &grades->exercises[i];
-        student->exercises[i] =
+        ExerciseGrade *grade = &student->exercises[i];
+        *grade =
             policy_grade_exercise(grades->policy, student, column->id, versions, grades->strings);
-        column->max_score = MAX(column->max_score, student->exercises[i].grade.max_score);
+        const gint64 *time = g_hash_table_lookup(collected, column->id);
+        grade->collected = time ? *time : 0;
+        column->max_score = MAX(column->max_score, grade->grade.max_score);
+        column->outdated += grade->outdated && !grade->ruling;
     }
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     double max_score;
     int assignment;       /* an index into ClassGrades.assignments */
     gboolean show_hidden; /* students may now see the details of its hidden tests */
+    guint outdated;       /* how many students' scores are from before it last changed */
 } ExerciseColumn;
 
 /* One column in an LMS. An exercise that is in no assignment has one to itself. */
@@ -51,9 +52,12 @@ typedef struct {
     double raw_score; /* what the tests gave the work that counts */
     Verdict verdict;  /* of that work; grader-error when there is none */
     gboolean not_started, overridden;
+    gboolean outdated; /* the exercise has changed since that work was graded */
+    gboolean disowned; /* that work may be a classmate's, so the student must not see it */
     int days_late;
     const char *commit;
     gint64 first_seen, due;       /* `due` includes any extension */
+    gint64 collected;             /* the last time that it was looked for */
     const Adjustment *ruling;     /* the excusal or override */
     const char *content, *result; /* keys in the gradebook */
 } ExerciseGrade;
@@ -65,8 +69,8 @@ typedef struct {
     const char *lms_id;             /* Canvas's user id */
     const char *sis_id, *sis_login; /* the school's own number and login */
     const char *owner;              /* whose work counts: the team, or else the student */
-    gint64 collected;               /* the last time that it was collected */
-    const char *problem;            /* why the latest collection failed; older work still counts */
+
+    const char *problem; /* why the latest collection failed; older work still counts */
     /* "graded", or "held: ...", "stale: ..." or "not graded: ..." with the reason. */
     const char *status;
     Grade total;              /* the sum of `exercises` */

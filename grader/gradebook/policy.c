@@ -79,11 +79,13 @@ static gboolean has_work(const Version *version)
 /* A roster that named the wrong repository must not leave somebody else's work counting. */
 static const char *doubt_about(const Version *version, const Version *versions, guint count)
 {
+    if (version->disowned)
+        return "it came from a repository that the roster has since given to somebody else";
     if (version->remark && version->verdict != VERDICT_GRADER_ERROR)
         return version->remark;
     const Version *latest = version;
     for (guint i = 0; i < count; i++)
-        if (has_work(&versions[i]) && versions[i].tick > latest->tick)
+        if (has_work(&versions[i]) && !versions[i].disowned && versions[i].tick > latest->tick)
             latest = &versions[i];
     if (version->revision && latest->revision && !g_str_equal(version->place, latest->place))
         return "it came from another repository or revision than the latest work";
@@ -114,10 +116,12 @@ gboolean weighing_awaits(const Weighing *weighing, Decision decision)
     return weighing->days_hoped < weighing->days_sure;
 }
 
-/* Of equal scores, real work comes before none, then the more punctual, then the newer. */
+/* Of equal scores, one's own work comes first, then real work, the more punctual, the newer. */
 static gboolean wins_tie(const Weighing *challenger, const Weighing *best)
 {
     const Version *a = challenger->version, *b = best->version;
+    if (a->disowned != b->disowned)
+        return b->disowned;
     if (has_work(a) != has_work(b))
         return has_work(a);
     if (a->score > 0 && a->score == b->score && challenger->days_sure != best->days_sure)
@@ -162,6 +166,8 @@ static ExerciseGrade grade_of_version(const Version *version, GStringChunk *stri
         .raw_score = version->score,
         .verdict = version->verdict,
         .not_started = version->not_started,
+        .outdated = version->outdated,
+        .disowned = version->disowned && version->on_doubt != DECISION_ACCEPT,
         .commit = keep(strings, version->revision),
         .first_seen = version->seen,
         .content = keep(strings, version->content),
@@ -220,8 +226,8 @@ static ExerciseGrade grade_work(const Terms *terms, const Version *versions, gui
                                              : grade_as_final(terms, &best.sure, strings);
 }
 
-static const Adjustment *ruling_on(const Policy *policy, const StudentGrades *student,
-                                   const Assignment *assignment, const char *exercise)
+const Adjustment *policy_ruling(const Policy *policy, const StudentGrades *student,
+                                const Assignment *assignment, const char *exercise)
 {
     return adjustments_ruling(policy->adjustments, student->owner, student->id, assignment,
                               exercise);
@@ -245,10 +251,10 @@ ExerciseGrade policy_grade_exercise(const Policy *policy, const StudentGrades *s
     ExerciseGrade grade = grade_work(&terms, first, count, strings);
     grade.due = terms.due;
     const Adjustment *whole =
-        terms.assignment ? ruling_on(policy, student, terms.assignment, NULL) : NULL;
+        terms.assignment ? policy_ruling(policy, student, terms.assignment, NULL) : NULL;
     grade.ruling = whole && whole->type == ADJUST_EXCUSAL
                        ? whole
-                       : ruling_on(policy, student, terms.assignment, exercise);
+                       : policy_ruling(policy, student, terms.assignment, exercise);
     if (grade.ruling)
         apply_ruling(&grade.grade, grade.ruling);
     grade.overridden = grade.ruling && grade.ruling->type == ADJUST_OVERRIDE;
@@ -300,7 +306,7 @@ Grade policy_weighted_sum(const ClassGrades *grades, const StudentGrades *studen
             continue;
         parts++;
         add_part(&sum, &part->grade, assignment_weight(terms, grades->exercises[i].id));
-        if (!part->ruling && part->due > student->collected &&
+        if (!part->ruling && part->due > part->collected &&
             part->grade.score < part->grade.max_score)
             add_part(&sum, &unseen, 0);
     }
@@ -326,12 +332,14 @@ Grade policy_grade_assignment(const ClassGrades *grades, const StudentGrades *st
 {
     const AssignmentColumn *column = &grades->assignments[assignment];
     Grade sum = policy_weighted_sum(grades, student, assignment);
-    /* What is not excused stands for the whole. */
+    /* What is not excused stands for the whole, unless it is worth nothing. */
     if (sum.max_score > 0)
         sum.score = score_round(sum.score * column->max_score / sum.max_score);
+    else if (sum.state == GRADE_FINAL && column->max_score > 0)
+        sum = (Grade){GRADE_EXCUSED, .remark = "excused"};
     sum.max_score = column->max_score;
     const Adjustment *ruling =
-        column->terms ? ruling_on(grades->policy, student, column->terms, NULL) : NULL;
+        column->terms ? policy_ruling(grades->policy, student, column->terms, NULL) : NULL;
     if (ruling)
         apply_ruling(&sum, ruling);
     if (is_still_running(grades, student, assignment) && grade_has_score(&sum)) {

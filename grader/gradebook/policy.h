@@ -45,6 +45,10 @@ Weighing policy_weigh(const Terms *terms, const Version *versions, guint count, 
 /* Whether a decision would remove a doubt that this version has. */
 gboolean weighing_awaits(const Weighing *weighing, Decision decision);
 
+/* The excusal or override of an exercise, or for NULL that of the whole assignment; or NULL. */
+const Adjustment *policy_ruling(const Policy *policy, const StudentGrades *student,
+                                const Assignment *assignment, const char *exercise);
+
 /* Remarks go into `strings`, as do copies of whatever the grade takes from `versions`. */
 ExerciseGrade policy_grade_exercise(const Policy *policy, const StudentGrades *student,
                                     const char *exercise, const GArray *versions,

@@ -3,6 +3,7 @@
 #include "base/disk.h"
 #include "base/random.h"
 #include "gradebook/adjustments.h"
+#include "gradebook/collections.h"
 #include "gradebook/versions.h"
 
 enum {
@@ -121,10 +122,7 @@ static void copy_records(Gradebook *book)
                   "INSERT OR REPLACE INTO students SELECT * FROM other.students o "
                   "WHERE o.tick >= ifnull((SELECT tick FROM main.students WHERE id = o.id), 0)",
                   "");
-    gradebook_run(book,
-                  "INSERT INTO collections SELECT * FROM other.collections WHERE 1 "
-                  "ON CONFLICT (owner, tick) DO UPDATE SET last = max(last, excluded.last)",
-                  "");
+    collections_merge(book);
     versions_merge(book);
     gradebook_run(book,
                   "INSERT OR REPLACE INTO results SELECT * FROM other.results o WHERE NOT EXISTS "

@@ -7,6 +7,27 @@ const char *students_owner(const RosterEntry *entry)
     return entry->team ? entry->team : entry->student;
 }
 
+static void recognise(Gradebook *book, RosterEntry *entry)
+{
+    g_autoptr(Query) query = gradebook_query(
+        book,
+        "SELECT iif(lms_id = ?2, id, ?1 || '_' || ?2), iif(lms_id = ?2, team, NULL) FROM students "
+        "WHERE lms_id = ?2 OR (id = ?1 AND lms_id != ?2) ORDER BY lms_id != ?2, NOT listed",
+        "tt", entry->student, entry->lms_id);
+    if (!query_next(query))
+        return;
+    g_free(entry->student);
+    entry->student = g_strdup(query_text(query));
+    entry->team = g_strdup(query_text(query));
+}
+
+void students_recognise(Gradebook *book, Roster *roster)
+{
+    for (guint i = 0; !roster->lists_everyone && i < roster->entries->len; i++)
+        if (roster_at(roster, i)->lms_id)
+            recognise(book, roster->entries->pdata[i]);
+}
+
 gboolean students_keep_team(Gradebook *book, const RosterEntry *entry, GError **error)
 {
     g_autoptr(Query) query =

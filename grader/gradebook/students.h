@@ -6,6 +6,9 @@
 
 const char *students_owner(const RosterEntry *entry);
 
+/* Gives the people of a Canvas download the ids that they had before. Names change, and a namesake
+ * may be alone in one download. */
+void students_recognise(Gradebook *book, Roster *roster);
 /* An ERROR_INPUT when the entry puts a student in another team than the one with their work. */
 gboolean students_keep_team(Gradebook *book, const RosterEntry *entry, GError **error);
 /* Adds or updates a student. Details that the entry lacks are kept. */

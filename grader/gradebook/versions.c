@@ -3,37 +3,6 @@
 const char *const decision_names[] = {"none",   "trust-dates", "first-seen",
                                       "accept", "reject",      NULL};
 
-GArray *collections_load(Gradebook *book, const char *owner, GStringChunk *strings)
-{
-    GArray *collections = g_array_new(FALSE, FALSE, sizeof(Collection));
-    g_autoptr(Query) query =
-        gradebook_query(book,
-                        "SELECT tick, first, last, place, revision, found, sought FROM collections "
-                        "WHERE owner = ? ORDER BY first, tick",
-                        "t", owner);
-    while (query_next(query)) {
-        Collection collection;
-        collection.tick = query_integer(query);
-        collection.first = query_integer(query);
-        collection.last = query_integer(query);
-        collection.place = query_keep_text(query, strings);
-        collection.revision = query_keep_text(query, strings);
-        collection.found = query_keep_text(query, strings);
-        collection.sought = query_keep_text(query, strings);
-        g_array_append_val(collections, collection);
-    }
-    return collections;
-}
-
-void collections_store(Gradebook *book, const char *owner, const Collection *collection)
-{
-    gradebook_run(book,
-                  "INSERT INTO collections VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
-                  "ON CONFLICT (owner, tick) DO UPDATE SET last = max(last, excluded.last)",
-                  "tllltttt", owner, collection->tick, collection->first, collection->last,
-                  collection->place, collection->revision, collection->found, collection->sought);
-}
-
 /* A date counts only in the collection that first saw the content, so that rewriting history
  * afterwards changes nothing. */
 #define KEEP_EARLIEST_SIGHTING                                                                     \
@@ -96,6 +65,8 @@ static Version read_version(Query *query, GStringChunk *strings)
     version.max_score = query_number(query);
     version.not_started = query_integer(query) != 0;
     version.remark = query_keep_text(query, strings);
+    version.outdated = query_integer(query) != 0;
+    version.disowned = query_integer(query) != 0;
     version.on_time = query_integer(query);
     version.on_doubt = query_integer(query);
     return version;
@@ -112,8 +83,9 @@ GArray *versions_load(Gradebook *book, const char *owner, GStringChunk *strings)
     g_autoptr(Query) query = gradebook_query(
         book,
         "SELECT exercise, content, absence, place, revision, absent, seen, dated, lms_time, timing,"
-        " tick, key, verdict, score, max_score, not_started, remark," //
-        LATEST_DECISION("?2", "?3") "," LATEST_DECISION("?4", "?5")   //
+        " tick, key, verdict, score, max_score, not_started, remark, results.spec != e.spec,"
+        " place IN (SELECT place FROM collections WHERE owner = ?1 AND disowned)," //
+        LATEST_DECISION("?2", "?3") "," LATEST_DECISION("?4", "?5")                //
         " FROM versions v CROSS JOIN exercises e ON e.id = exercise AND e.shape = v.shape"
         " LEFT JOIN results ON key = result WHERE owner = ?1 ORDER BY exercise, seen, dated, tick",
         "tiiii", owner, DECISION_TRUST_DATES, DECISION_FIRST_SEEN, DECISION_ACCEPT,

@@ -1,4 +1,4 @@
-/* The record of what was found when: collections, and each version of an exercise that they found.
+/* The record of what was found when: each version of an exercise that a collection found.
  * Nothing here is ever removed, so neither a force-push nor a lost mirror takes work away. */
 #pragma once
 
@@ -6,17 +6,6 @@
 #include "gradebook/gradebook.h"
 #include "result/verdict.h"
 #include "submission/roster.h"
-
-/* A run of collections that found the same. The fields are described in assets/schema.sql. */
-typedef struct {
-    gint64 tick, first, last;
-    const char *place, *revision, *found, *sought;
-} Collection;
-
-/* An array of Collection, oldest first, with their text in `strings`. */
-GArray *collections_load(Gradebook *book, const char *owner, GStringChunk *strings);
-/* One with the tick of a stored one only moves its `last`. */
-void collections_store(Gradebook *book, const char *owner, const Collection *collection);
 
 /* Stored as numbers. */
 typedef enum {
@@ -49,6 +38,8 @@ typedef struct {
     double score, max_score;
     gboolean not_started;
     const char *remark; /* why the result is held, or how the grader failed */
+    gboolean outdated;  /* the exercise has changed since it was graded */
+    gboolean disowned;  /* its place has since been given to another owner */
     Decision on_time, on_doubt;
 } Version;
 

@@ -101,6 +101,23 @@ static void add_unopened(Terminal *out, const Policy *policy)
     }
 }
 
+char *outdated_text(const ExerciseColumn *column)
+{
+    if (column->outdated == 0)
+        return NULL;
+    return g_strdup_printf("%s has changed since %u student%s graded on it; `batch` regrades them",
+                           column->id, column->outdated, column->outdated == 1 ? " was" : "s were");
+}
+
+static void add_outdated(Terminal *out, const ClassGrades *grades)
+{
+    for (guint i = 0; i < grades->exercise_count; i++) {
+        g_autofree char *text = outdated_text(&grades->exercises[i]);
+        if (text)
+            terminal_add(out, STYLE_WARNING, "%s.\n", text);
+    }
+}
+
 void class_text_summary(Terminal *out, const ClassGrades *grades)
 {
     int width = 0;
@@ -113,6 +130,7 @@ void class_text_summary(Terminal *out, const ClassGrades *grades)
     if (out->text->len > start)
         terminal_add(out, STYLE_PLAIN, "\n");
     add_unopened(out, grades->policy);
+    add_outdated(out, grades);
     add_counts(out, grades);
 }
 

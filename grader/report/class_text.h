@@ -14,3 +14,6 @@ guint class_text_held(Terminal *out, const ClassGrades *grades, const HeldChoice
 
 /* "4/5", "excused" or "not graded"; the caller's. */
 char *grade_text(const Grade *grade);
+/* Says that a column has scores from before its exercise changed; the caller's. NULL if it has
+ * none. */
+char *outdated_text(const ExerciseColumn *column);

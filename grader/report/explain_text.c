@@ -164,6 +164,10 @@ static gboolean add_exercise(const Explainer *self, guint index, GError **error)
     add_heading(self, column->id, column->title, &grade->grade);
     Terms terms = policy_terms(self->grades->policy, self->student->owner, column->id);
     add_terms(self, &terms);
+    if (grade->collected) {
+        add_time(self, "  Last collected ", grade->collected);
+        add_words(self, "\n");
+    }
     guint count;
     const Version *versions = versions_of(self->versions, column->id, &count);
     for (guint i = 0; i < count; i++) {
@@ -208,8 +212,9 @@ static void add_assignment(const Explainer *self, guint index)
             add_score(self, ", scaled to be out of ", column->max_score);
         add_words(self, "\n");
     }
-    add_ruling(self, adjustments_ruling(grades->policy->adjustments, self->student->owner,
-                                        self->student->id, column->terms, NULL));
+    add_ruling(self, policy_ruling(grades->policy, self->student, column->terms, NULL));
+    g_autofree char *name = changes_name_of(column);
+    add_history(self, name);
     add_words(self, "\n");
 }
 
@@ -221,8 +226,7 @@ static void add_student(const Explainer *self)
         terminal_add(self->out, STYLE_PLAIN, " (%s)", student->name);
     if (student->team)
         terminal_add(self->out, STYLE_PLAIN, ", team %s", student->team);
-    if (student->collected)
-        add_time(self, ", last collected ", student->collected);
+
     add_words(self, "\n");
     if (student->problem)
         terminal_add(self->out, STYLE_BAD, "The latest collection failed: %s\n", student->problem);

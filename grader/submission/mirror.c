@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -14,10 +15,6 @@
 #include "submission/limits.h"
 #include "submission/location.h"
 #include "submission/opened.h"
-
-enum {
-    MOST_ANCESTORS = 100000
-};
 
 static char *mirror_path(const char *mirrors, const char *location)
 {
@@ -204,22 +201,4 @@ Submission *mirror_open(const char *mirrors, const char *location, const char *c
     GError *failure = NULL;
     Submission *submission = submission_open_commit(path, commit, &failure);
     return blame_host(submission, failure, error);
-}
-
-Submission *mirror_open_before(const char *mirrors, const char *location, const char *commit,
-                               gint64 time, GError **error)
-{
-    g_autoptr(Submission) newest = mirror_open(mirrors, location, commit, error);
-    g_autoptr(git_commit) found = NULL;
-    if (!newest || git_commit_dup(&found, newest->commit) != 0)
-        return NULL;
-    for (int steps = 0; found && git_commit_time(found) > time; steps++) {
-        g_autoptr(git_commit) child = g_steal_pointer(&found);
-        const git_oid *parent = git_commit_parent_id(child, 0);
-        if (parent && steps < MOST_ANCESTORS &&
-            !repository_is_oversized(newest->repository, parent))
-            git_commit_parent(&found, child, 0);
-    }
-    g_autofree char *id = found ? g_strdup(git_oid_tostr_s(git_commit_id(found))) : NULL;
-    return id ? mirror_open(mirrors, location, id, error) : NULL;
 }

@@ -19,7 +19,3 @@ Submission *mirror_collect(const char *mirrors, const RosterEntry *entry, const 
 /* Opens a commit that was collected before, with no network. */
 Submission *mirror_open(const char *mirrors, const char *location, const char *commit,
                         GError **error);
-/* The same for the newest of that commit and its first parents that is dated no later than `time`,
- * in Unix seconds. NULL with no error when there is none. */
-Submission *mirror_open_before(const char *mirrors, const char *location, const char *commit,
-                               gint64 time, GError **error);

@@ -17,6 +17,8 @@ struct Submission {
     char *commit_id;
     char *prefix;        /* where the submission lies in the repository: "" at its top */
     GPtrArray *branches; /* of the other branches' trees, once a file has been missed */
+    GArray *ancestors;   /* as far as history.c has walked */
+    git_oid next_ancestor;
 };
 
 /* The commit at `revision`, or of the default branch, in the repository at or above `path`. */

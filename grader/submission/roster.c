@@ -3,7 +3,9 @@
 #include "submission/sources.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
+#include "base/disk.h"
 #include "submission/limits.h"
 #include "submission/location.h"
 #include "submission/tree.h"
@@ -18,7 +20,7 @@ static void entry_free(gpointer data)
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_clear_pointer(&entry->files, g_ptr_array_unref);
-    json_decref(entry->columns);
+
     g_free(entry);
 }
 
@@ -45,7 +47,7 @@ RosterEntry *roster_add(Roster *roster, const char *student)
     RosterEntry *entry = g_new0(RosterEntry, 1);
     g_autofree char *valid = g_utf8_make_valid(student, -1);
     entry->student = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
-    entry->columns = json_object();
+
     g_ptr_array_add(roster->entries, entry);
     return entry;
 }
@@ -70,6 +72,10 @@ static gboolean read_folder(Roster *roster, const char *folder, const char *out,
     if (access(folder, R_OK | X_OK) != 0)
         return error_set(error, ERROR_INPUT, "cannot read %s: %s", folder, g_strerror(errno));
     g_auto(GStrv) names = disk_list(folder, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+    if (roster_download_is_anonymous((const char *const *)names))
+        return error_set(error, ERROR_INPUT,
+                         "this Canvas download is anonymous, so its work cannot be given to "
+                         "students; turn off anonymous grading and download it again");
     if (roster_read_download(roster, folder, (const char *const *)names))
         return TRUE;
     g_autofree char *ignored = out ? g_canonicalize_filename(out, NULL) : NULL;
@@ -110,28 +116,45 @@ static gboolean read_archive(Roster *roster, const char *path, GError **error)
     return read_folder(roster, wrapped ? top : roster->unpacked, NULL, error);
 }
 
-/* A key that two people share finds nobody. */
+/* An LMS drops or changes the blanks and punctuation of a name that it puts in a file's. */
+static char *person_key(const char *kind, const char *text)
+{
+    g_autofree char *folded = tree_fold(text);
+    if (!g_str_equal(kind, "name"))
+        return g_strjoin(" ", kind, folded, NULL);
+    GString *key = g_string_new("name ");
+    for (const char *at = folded; *at; at = g_utf8_next_char(at))
+        if (g_unichar_isalnum(g_utf8_get_char(at)) || g_unichar_ismark(g_utf8_get_char(at)))
+            g_string_append_unichar(key, g_utf8_get_char(at));
+    return g_string_free(key, FALSE);
+}
+
+/* A key that two people share finds nobody, but a team's finds its first member. */
 static void index_person(GHashTable *people, const char *kind, const char *text,
                          RosterEntry *person)
 {
     if (!text)
         return;
-    g_autofree char *folded = tree_fold(text);
-    char *key = g_strconcat(kind, folded, NULL);
-    g_hash_table_insert(people, key, g_hash_table_contains(people, key) ? NULL : person);
+    g_autofree char *key = person_key(kind, text);
+    gboolean taken = g_hash_table_contains(people, key);
+    if (!taken || !g_str_equal(kind, "team"))
+        g_hash_table_insert(people, g_steal_pointer(&key), taken ? NULL : person);
 }
 
 static RosterEntry *find_person(GHashTable *people, const RosterEntry *work)
 {
-    const char *const keys[][2] = {
-        {"lms ", work->lms_id}, {"name ", work->name}, {"student ", work->student}};
-    RosterEntry *person = NULL;
-    for (gsize i = 0; !person && i < G_N_ELEMENTS(keys); i++) {
-        g_autofree char *folded = keys[i][1] ? tree_fold(keys[i][1]) : NULL;
-        g_autofree char *key = g_strconcat(keys[i][0], folded, NULL);
-        person = g_hash_table_lookup(people, key);
+    const char *const keys[][2] = {{"lms", work->lms_id},
+                                   {"name", work->name},
+                                   {"student", work->student},
+                                   {"team", work->student}};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        g_autofree char *key = keys[i][1] ? person_key(keys[i][0], keys[i][1]) : NULL;
+        RosterEntry *person = key ? g_hash_table_lookup(people, key) : NULL;
+        if (person &&
+            (!person->lms_id || !work->lms_id || g_str_equal(person->lms_id, work->lms_id)))
+            return person;
     }
-    return person;
+    return NULL;
 }
 
 static void give_work(RosterEntry *person, const RosterEntry *work)
@@ -149,9 +172,10 @@ static gboolean match_work(Roster *people, const Roster *found, GError **error)
     for (guint i = 0; i < people->entries->len; i++) {
         RosterEntry *person = people->entries->pdata[i];
         g_clear_pointer(&person->location, g_free);
-        index_person(index, "lms ", person->lms_id, person);
-        index_person(index, "name ", person->name, person);
-        index_person(index, "student ", person->student, person);
+        index_person(index, "lms", person->lms_id, person);
+        index_person(index, "name", person->name, person);
+        index_person(index, "student", person->student, person);
+        index_person(index, "team", person->team, person);
     }
     for (guint i = 0; i < found->entries->len; i++) {
         const RosterEntry *work = roster_at(found, i);
@@ -207,6 +231,7 @@ static Roster *join(Roster *found, const char *source, const RosterOptions *opti
         return NULL;
     fill_gaps(people, source);
     g_ptr_array_extend_and_steal(people->notes, g_ptr_array_ref(found->notes));
+    people->made = found->made;
     people->unpacked = g_steal_pointer(&found->unpacked);
     return g_steal_pointer(&people);
 }
@@ -239,8 +264,13 @@ Roster *roster_load(const char *source, const RosterOptions *options, GError **e
     if (!read_source(roster, source, path, options, error))
         return NULL;
     if (roster->entries->len == 0) {
-        error_set(error, ERROR_INPUT, "%s holds no students", source);
+        error_set(error, ERROR_INPUT, "%s holds no students%s%s", source,
+                  roster->notes->len > 0 ? ". " : "",
+                  roster->notes->len > 0 ? (char *)roster->notes->pdata[0] : "");
         return NULL;
     }
+    struct stat status;
+    if (roster_at(roster, 0)->uploaded && stat(path, &status) == 0)
+        roster->made = CLAMP(status.st_mtime, 1, g_get_real_time() / G_USEC_PER_SEC);
     return options->roster ? join(roster, path, options, error) : g_steal_pointer(&roster);
 }

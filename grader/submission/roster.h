@@ -2,7 +2,7 @@
  * a Canvas or Moodle download, zipped or not. */
 #pragma once
 
-#include "base/json.h"
+#include "base/fileset.h"
 #include "base/scratch.h"
 
 /* What the LMS's download itself says. Only Canvas's does. */
@@ -25,7 +25,6 @@ typedef struct {
     FileSet *files;           /* an LMS's files, by name and path, unread; else NULL */
     LmsTiming timing;
     gint64 submitted_at; /* Unix seconds from a `submitted_at` column, or 0 */
-    json_t *columns;     /* an object of every cell of the row, by its header; never NULL */
 } RosterEntry;
 
 typedef struct {
@@ -36,8 +35,10 @@ typedef struct {
 } RosterOptions;
 
 typedef struct {
-    GPtrArray *entries; /* of RosterEntry; never empty */
-    GPtrArray *notes;   /* of char *: what was left out, for the TA to read */
+    GPtrArray *entries;      /* of RosterEntry; never empty */
+    GPtrArray *notes;        /* of char *: what was left out, for the TA to read */
+    gboolean lists_everyone; /* unlike a folder or a download, which has those who handed in */
+    gint64 made;             /* when an archive or a download was saved, in Unix seconds; else 0 */
     Scratch *unpacked;
 } Roster;
 

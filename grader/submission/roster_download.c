@@ -91,6 +91,13 @@ static void tell_namesakes_apart(const Download *download)
     }
 }
 
+gboolean roster_download_is_anonymous(const char *const *names)
+{
+    g_autoptr(GRegex) anonymous =
+        compile("^(?:LATE_)?anon_[[:alnum:]]{5}_(?:\\d+_|(?:text|link)\\.html$)");
+    return 2 * count_matches(anonymous, names) > g_strv_length((GStrv)names);
+}
+
 gboolean roster_read_download(Roster *roster, const char *folder, const char *const *names)
 {
     g_autoptr(GRegex) moodle = compile(moodle_name);

@@ -93,6 +93,22 @@ static int find_key(const Reader *reader, const char *key, int from)
     return -1;
 }
 
+/* Canvas's gradebook starts with a name, in one column or two, and then an ID of Canvas's own. */
+static void adapt_to_canvas(Reader *reader)
+{
+    int *at = reader->at, id = find_key(reader, "id", 0);
+    gboolean has_student = find_key(reader, "student", 0) >= 0;
+    gboolean has_split_name = at[LAST_NAME] == 0 && at[FIRST_NAME] == 1 && id == 2;
+    if ((at[SIS_LOGIN] >= 0 || at[SIS_ID] >= 0) && at[LMS_ID] < 0 &&
+        (has_student || has_split_name))
+        at[LMS_ID] = id;
+    gboolean has_whole_name = at[STUDENT] == 0 && at[LMS_ID] == 1 && at[NAME] < 0;
+    if (at[SIS_LOGIN] < 0 || !(has_whole_name || (has_split_name && !has_student)))
+        return;
+    at[NAME] = has_whole_name ? 0 : at[NAME];
+    at[STUDENT] = at[USERNAME] >= 0 ? at[USERNAME] : at[SIS_LOGIN];
+}
+
 static gboolean find_columns(Reader *reader, GError **error)
 {
     const Row *header = reader->table->header;
@@ -108,15 +124,7 @@ static gboolean find_columns(Reader *reader, GError **error)
                               "two columns are headed `%s`; rename one", header->cells[at]);
         reader->at[column] = at;
     }
-    /* In Canvas's gradebook, Student is a name and ID is Canvas's own. */
-    int *at = reader->at;
-    if ((at[SIS_LOGIN] >= 0 || at[SIS_ID] >= 0) && at[LMS_ID] < 0 &&
-        find_key(reader, "student", 0) >= 0)
-        at[LMS_ID] = find_key(reader, "id", 0);
-    if (at[STUDENT] == 0 && at[LMS_ID] == 1 && at[SIS_LOGIN] >= 0 && at[NAME] < 0) {
-        at[NAME] = 0;
-        at[STUDENT] = at[USERNAME] >= 0 ? at[USERNAME] : at[SIS_LOGIN];
-    }
+    adapt_to_canvas(reader);
     return TRUE;
 }
 
@@ -232,11 +240,6 @@ static void read_person(const Reader *reader, const Row *row, RosterEntry *entry
     entry->lms_id = g_strdup(cell(reader, row, LMS_ID));
     entry->sis_id = g_strdup(cell(reader, row, SIS_ID));
     entry->sis_login = g_strdup(cell(reader, row, SIS_LOGIN));
-    for (guint i = 0; row->cells[i]; i++) {
-        g_autofree char *secret = NULL;
-        g_autofree char *text = location_split_secret(row->cells[i], &secret);
-        json_set_text(entry->columns, reader->table->header->cells[i], text);
-    }
 }
 
 static gboolean is_staff(const char *role)
@@ -255,6 +258,8 @@ static const char *reason_to_skip(const Reader *reader, const Row *row)
         return "it repeats the header";
     if ((cells[0][0] == '#' && !g_ascii_isalnum(cells[0][1])) || g_str_has_prefix(cells[0], "```"))
         return "it is a comment";
+    if (g_str_equal(cells[0], "Points Possible") || g_str_equal(cells[0], "Student, Test"))
+        return "it is Canvas's own";
     if (is_staff(cell(reader, row, ROLE)))
         return "its role is not a student's";
     if (!cell(reader, row, STUDENT) && !cell(reader, row, REPOSITORY))
@@ -334,5 +339,6 @@ gboolean roster_read_table(Roster *roster, const char *path, const RosterOptions
         if (!read_row(&reader, reader.table->rows->pdata[i], error))
             return FALSE;
     share_locations(&reader);
+    roster->lists_everyone = TRUE;
     return TRUE;
 }

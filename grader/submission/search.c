@@ -216,17 +216,17 @@ void search_explain(Tree *tree, const Wanted *wanted, GString *message)
     for (guint i = 0; i < nodes->len; i++) {
         Node *node = nodes->pdata[i];
         gboolean named = g_str_equal(node->key, key);
-        if (!named && node->type == NODE_FOLDER)
+        gboolean is_archive = node->type == NODE_FILE && unpack_is_archive_name(node->name);
+        if (!named && !is_archive && node->type != NODE_SUBMODULE &&
+            !(node->type == NODE_FILE && is_near_miss(node, wanted, key)))
             continue;
         if (in_other_exercise(wanted, node)) {
             if (named)
                 g_ptr_array_add(foreign, node);
         } else if (named || node->type == NODE_SUBMODULE) {
             obstacle = obstacle ?: node;
-        } else if (node->type == NODE_FILE && unpack_is_archive_name(node->name)) {
-            g_ptr_array_add(archives, node);
-        } else if (node->type == NODE_FILE && is_near_miss(node, wanted, key)) {
-            g_ptr_array_add(near, node);
+        } else {
+            g_ptr_array_add(is_archive ? archives : near, node);
         }
     }
     g_autofree char *blocked = obstacle ? describe_obstacle(obstacle) : NULL;

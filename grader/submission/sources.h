@@ -9,6 +9,9 @@ gboolean roster_read_table(Roster *roster, const char *path, const RosterOptions
 /* `names` are those in `folder`. FALSE, adding nothing, when they are not an LMS's. */
 gboolean roster_read_download(Roster *roster, const char *folder, const char *const *names);
 
+/* Whether they are Canvas's for an assignment that hides who handed in. */
+gboolean roster_download_is_anonymous(const char *const *names);
+
 /* Copies `student`, making it valid UTF-8. The roster owns the entry. */
 RosterEntry *roster_add(Roster *roster, const char *student);
 void roster_note(Roster *roster, const char *format, ...) G_GNUC_PRINTF(2, 3);

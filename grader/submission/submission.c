@@ -15,6 +15,7 @@ void submission_free(Submission *submission)
     if (!submission)
         return;
     g_clear_pointer(&submission->branches, g_ptr_array_unref);
+    g_clear_pointer(&submission->ancestors, g_array_unref);
     g_clear_pointer(&submission->tree, tree_free);
     g_clear_pointer(&submission->commit, git_commit_free);
     g_clear_pointer(&submission->repository, git_repository_free);

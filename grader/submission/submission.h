@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 const char *submission_commit(const Submission *submission);
 /* That commit's date in Unix seconds, which its author can set at will; or 0. */
 gint64 submission_commit_time(const Submission *submission);
+/* The newest of that commit and its first parents that is dated no later than `time`, or NULL. The
+ * caller frees it. */
+char *submission_commit_before(Submission *submission, gint64 time);
 /* Whether it is a folder as it stands on this machine. */
 gboolean submission_is_working_folder(const Submission *submission);
 

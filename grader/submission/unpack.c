@@ -14,6 +14,11 @@
 #include "submission/export.h"
 #include "submission/limits.h"
 
+enum {
+
+    HEADER_BYTES = 2048 /* what a tar may spend on each entry beside its content */
+};
+
 const UnpackLimits unpack_submission_limits = {LIMIT_ARCHIVE_BYTES, LIMIT_TREE_ENTRIES,
                                                LIMIT_FILE_BYTES};
 
@@ -69,7 +74,10 @@ static gboolean refuse_damaged(const Unpacking *job, GError **error)
 static gboolean count_bytes(Unpacking *job, guint64 size, GError **error)
 {
     job->bytes += MIN(size, job->limits->bytes + 1);
-    if (job->bytes <= job->limits->bytes)
+    /* A tar's headers are no entry's content, but may be large and are unpacked too. */
+    guint64 stream = archive_filter_bytes(job->archive, 0);
+    if (job->bytes <= job->limits->bytes &&
+        stream <= job->limits->bytes + (guint64)HEADER_BYTES * job->limits->entries)
         return TRUE;
     g_autofree char *limit = text_size(job->limits->bytes);
     return error_set(error, ERROR_SUBMISSION,
@@ -171,7 +179,7 @@ static gboolean unpack_entries(Unpacking *job, int descriptor, GError **error)
     for (int status; (status = archive_read_next_header(job->archive, &entry)) != ARCHIVE_EOF;) {
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return refuse_damaged(job, error);
-        if (!unpack_entry(job, entry, error))
+        if (!count_bytes(job, 0, error) || !unpack_entry(job, entry, error))
             return FALSE;
     }
     return TRUE;

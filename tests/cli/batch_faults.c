@@ -40,6 +40,8 @@ static gboolean grade(const Exercise *exercise G_GNUC_UNUSED, const Attempt *att
 {
     if (g_str_equal(attempt->student, "bob") && (asked_for("die") || unlink("die-once") == 0))
         (void)raise(SIGKILL);
+    if (unlink("cron") == 0)
+        must_run("stackgrade collect class --course course --out out -e one");
     test_result_pass(result->tests->pdata[0]);
     return TRUE;
 }
@@ -118,8 +120,18 @@ START_TEST(an_exercise_is_prepared_only_when_there_is_work)
     ck_assert_uint_eq(grade_class(), 3);
 }
 
+START_TEST(work_that_is_collected_during_a_run_is_graded_by_it)
+{
+    collect_class_of_three();
+    write_answers("dan", "one", 4);
+    write_file("cron", "");
+    ck_assert_uint_eq(grade_class(), 4);
+    ck_assert_str_eq(lms_cell("dan"), "5");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, work_that_is_collected_during_a_run_is_graded_by_it);
     tcase_add_test(tests, a_killed_worker_is_replaced);
     tcase_add_loop_test(tests, a_fault_of_the_host_is_no_score_and_is_tried_again, 0,
                         G_N_ELEMENTS(faults));

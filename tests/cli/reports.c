@@ -103,7 +103,7 @@ START_TEST(export_writes_each_format)
     ck_assert_str_eq(must_run("stackgrade export out"), read_file("out/grades.csv"));
     Outcome canvas = run("stackgrade export out --format canvas -a first -o canvas.csv");
     ck_assert_int_eq(canvas.status, 0);
-    assert_matches(canvas.err, "first is left blank for filip: not graded");
+    assert_matches(canvas.err, "first is left blank for filip: no work has been collected");
     assert_matches(read_file("canvas.csv"),
                    "\nAna Žagar,,,ana,A,5\n.*\nFilip Mlakar,,,filip,B,\n$");
     assert_matches(must_run("stackgrade export out --format moodle"), "^Username,first\nana,5\n");

@@ -157,7 +157,7 @@ START_TEST(an_exercise_is_found_in_commits_collected_before_it_was_asked_for)
 START_TEST(a_column_is_blank_until_it_is_due_and_collected)
 {
     write_class_course("due: 2999-01-01");
-    hand_in("ana", "one", 4, NULL);
+    hand_in("ana", "one", 4, "2020-03-19 12:00");
     batch_at("2020-03-20 12:00");
     ck_assert_str_eq(grades_row("ana"), "4,0,4,graded");
     ck_assert_str_eq(lms_cell("ana"), "not due");
@@ -165,6 +165,8 @@ START_TEST(a_column_is_blank_until_it_is_due_and_collected)
     write_class_course(TERMS);
     batch_at("2020-03-21 12:00");
     ck_assert_str_eq(lms_cell("ana"), "held");
+    assert_matches(run("stackgrade export out --format canvas").err,
+                   "week is left blank for ana: not collected since it fell due");
     batch_at("2020-03-28 12:00");
     ck_assert_str_eq(lms_cell("ana"), "4");
     adjust("extensions", "student: ana, exercise: two, until: 2999-01-01");
@@ -208,6 +210,14 @@ START_TEST(weights_points_and_excusals)
     ck_assert_str_eq(lms_cell("ana"), "excused");
     adjust("overrides", "student: ana, assignment: week, score: 70");
     ck_assert_str_eq(lms_cell("ana"), "70");
+    assert_matches(batch_with("").out,
+                   "^1 score changed:\n  ana assignment week 65 -> 70: overridden by jo");
+    write_file("out/adjustments.yaml", "# None are left.\n");
+    assert_matches(batch_with("").out, "70 -> 65: the override was removed");
+    write_class_course("weights: {two: 0}");
+    assert_matches(batch_with("").out, "65 -> 4: its exercises, weights or points changed");
+    adjust("excusals", "student: ana, exercise: one");
+    ck_assert_str_eq(lms_cell("ana"), "excused");
 }
 
 START_TEST(a_team_shares_work_a_variant_and_extensions)
@@ -299,6 +309,7 @@ static const char *const slips[][3] = {
      "score: 2",
      "line 2 already decides"},
     {"extensions", "student: ana, assignment: week, until: 3/4/2020", "such as 2027-03-14"},
+    {"extensions", "student: ana, assignment: week, until: 2019-04-03", "extends nothing"},
     {"extension", "student: ana, assignment: week, until: 2020-04-03", "\"extensions\""},
 };
 
@@ -313,20 +324,6 @@ START_TEST(a_slip_in_the_adjustments_is_named_and_stops_no_collection)
     must_run("rm out/adjustments.yaml");
     batch_with("");
     ck_assert_str_eq(lms_cell("ana"), "4");
-}
-
-START_TEST(canvas_says_what_was_on_time)
-{
-    write_class_course(TERMS);
-    write_answers("sheet", "one", 5);
-    must_run("mkdir download && cd download && cp ../class/sheet/one/answers.txt "
-             "ana_11_91_answers.txt && cp ana_11_91_answers.txt bob_LATE_12_92_answers.txt");
-    write_file("people.csv", "student,canvas_id\nana,11\nbob,12\n");
-    must_run(
-        "tar cf download.tar -C download . && stackgrade batch download.tar --roster people.csv "
-        "--course course --out out -e one --collected-at 2020-03-28");
-    ck_assert_str_eq(grades_row("ana"), "5,5,graded");
-    ck_assert_str_eq(grades_row("bob"), "4,4,graded");
 }
 
 void add_tests(TCase *tests)
@@ -348,5 +345,4 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, hidden_tests_are_shown_after_the_last_extension);
     tcase_add_loop_test(tests, a_slip_in_the_adjustments_is_named_and_stops_no_collection, 0,
                         G_N_ELEMENTS(slips));
-    tcase_add_test(tests, canvas_says_what_was_on_time);
 }

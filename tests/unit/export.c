@@ -38,12 +38,12 @@ static void make_class(void)
                                   .name = "=1+1",
                                   .email = "cene@example.org",
                                   .status = "not graded: no answer"};
-    set_grades(&students[0], (Grade){GRADE_FINAL, 20.0 / 3, 10}, (Grade){GRADE_NOT_DUE, 5, 5},
-               (Grade){GRADE_FINAL, 35.0 / 3, 15});
-    set_grades(&students[1], (Grade){GRADE_HELD, 9, 10}, (Grade){GRADE_EXCUSED, 0, 5},
-               (Grade){GRADE_HELD, 9, 10});
-    set_grades(&students[2], (Grade){GRADE_UNGRADED, 0, 10}, (Grade){GRADE_FINAL, 0, 5},
-               (Grade){GRADE_UNGRADED, 0, 15});
+    set_grades(&students[0], (Grade){GRADE_FINAL, 20.0 / 3, 10},
+               (Grade){GRADE_NOT_DUE, 5, 5, "not due yet"}, (Grade){GRADE_FINAL, 35.0 / 3, 15});
+    set_grades(&students[1], (Grade){GRADE_HELD, 9, 10, "perhaps late"},
+               (Grade){GRADE_EXCUSED, 0, 5}, (Grade){GRADE_HELD, 9, 10});
+    set_grades(&students[2], (Grade){GRADE_UNGRADED, 0, 10, "the grader failed"},
+               (Grade){GRADE_FINAL, 0, 5}, (Grade){GRADE_UNGRADED, 0, 15});
 }
 
 /* The text, or the error's message. */
@@ -78,8 +78,10 @@ START_TEST(canvas_gets_only_final_scores)
                      "\"Novak, Ana \"\"Ž\"\"\",17,0042,anovak,A,6.67,\n"
                      "bor,,,bor,,,EX\n"
                      "'=1+1,,,cene,,,0\n");
-    assert_matches(warnings, "^w1 is left blank for bor: held.*\nw1 is left blank for cene: not "
-                             "graded.*\nw2 is left blank for ana: it is not due yet$");
+    assert_matches(
+        warnings,
+        "^w1 is left blank for bor: perhaps late\nw1 is left blank for cene: the grader failed\n"
+        "w2 is left blank for ana: not due yet$");
 }
 END_TEST
 

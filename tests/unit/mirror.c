@@ -101,6 +101,32 @@ START_TEST(a_moodle_download_is_sorted_by_student)
 }
 END_TEST
 
+START_TEST(moodles_names_are_matched_as_it_writes_them)
+{
+    write_file("d/Ana ONeil-Kot_41_assignsubmission_file/licz.c", "hers");
+    write_file("d/Red team_5_assignsubmission_file/licz.c", "theirs");
+    write_file("people.csv",
+               "student,name,team\nana,Ana\xC2\xA0O'Neil-Kot,\nbo,,Red team\ncy,,Red team\n");
+    ck_assert_str_eq(collect_class("d", (RosterOptions){.roster = "people.csv"}),
+                     "ana = licz.c: hers\nbo = licz.c: theirs\ncy = licz.c: theirs\n");
+}
+END_TEST
+
+START_TEST(a_namesake_with_another_number_gets_no_work)
+{
+    write_file("d/kotana_301_9001_licz.c", "");
+    write_file("people.csv", "student,canvas_id\nkotana,302\n");
+    assert_matches(collect_class("d", (RosterOptions){.roster = "people.csv"}), "^2 .*`301`");
+}
+END_TEST
+
+START_TEST(an_anonymous_download_is_refused)
+{
+    write_file(_i ? "d/LATE_anon_x7Kq2_9001_licz.c" : "d/anon_12345_9001_licz.zip", "");
+    assert_matches(collect_class("d", (RosterOptions){0}), "^2 .*anonymous");
+}
+END_TEST
+
 START_TEST(a_local_commit_outlives_its_repository)
 {
     static const char *const copies[] = {"cp -r w ana", "git clone -q --no-local w ana",
@@ -121,17 +147,15 @@ END_TEST
 
 START_TEST(an_earlier_commit_is_found_by_its_date)
 {
-    const char *last = NULL;
-    for (int day = 1; day <= 3; day++) {
-        g_setenv("GIT_COMMITTER_DATE", format("%d +0000", 1700000000 + day), TRUE);
-        last = commit_work("ana", format("day %d", day));
+    const char *commits[3];
+    for (int i = 0; i < 3; i++) {
+        g_setenv("GIT_COMMITTER_DATE", format("%d +0000", 1700000001 + i), TRUE);
+        commits[i] = commit_work("ana", format("second %d", i));
     }
-    collect("ana");
-    GError *error = NULL;
-    Submission *found = mirror_open_before("mirrors", test_path("ana"), last, 1700000002, &error);
-    ck_assert_str_eq(work_in(found, error), "countdown/licz.c: day 2");
-    ck_assert_ptr_null(mirror_open_before("mirrors", test_path("ana"), last, 1700000000, &error));
-    assert_no_error(error);
+    g_autoptr(Submission) head = submission_open("ana", "HEAD", NULL);
+    ck_assert_str_eq(keep(submission_commit_before(head, 1700000002)), commits[1]);
+    ck_assert_ptr_null(submission_commit_before(head, 1700000000));
+    ck_assert_str_eq(keep(submission_commit_before(head, 1700000009)), commits[2]);
 }
 END_TEST
 
@@ -148,6 +172,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_canvas_download_is_sorted_by_student, 0, 2);
     tcase_add_test(tests, a_roster_names_a_downloads_people);
     tcase_add_test(tests, a_moodle_download_is_sorted_by_student);
+    tcase_add_test(tests, moodles_names_are_matched_as_it_writes_them);
+    tcase_add_test(tests, a_namesake_with_another_number_gets_no_work);
+    tcase_add_loop_test(tests, an_anonymous_download_is_refused, 0, 2);
     tcase_add_loop_test(tests, a_local_commit_outlives_its_repository, 0, 4);
     tcase_add_test(tests, an_earlier_commit_is_found_by_its_date);
     tcase_add_test(tests, a_row_without_a_repository_is_no_zero);

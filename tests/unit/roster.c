@@ -87,9 +87,8 @@ START_TEST(a_classroom_50_roster_takes_a_pattern)
                        ",,,invited@example.org,,,\n";
     ck_assert_str_eq(load(text, (RosterOptions){"h:c-hw-{username}.git"}), "ana=h:c-hw-ana.git");
     const RosterEntry *ana = roster_at(roster, 0);
-    ck_assert_str_eq(format("%s %s %s %s", ana->name, ana->email, ana->section,
-                            text_at(ana->columns, "github_id")),
-                     "Ana Kot ana@example.org B 11");
+    ck_assert_str_eq(format("%s %s %s", ana->name, ana->email, ana->section),
+                     "Ana Kot ana@example.org B");
     ck_assert_uint_eq(roster->notes->len, 2);
     assert_matches(load(text, (RosterOptions){"h:{login_name}"}),
                    "^2 .*\\{login_name\\}.*no column");
@@ -106,13 +105,21 @@ START_TEST(an_old_classroom_roster_takes_a_pattern)
 }
 END_TEST
 
+static const char *const canvas_gradebooks[][2] = {
+    {"Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)\n    Points Possible,,,,,10\n"
+     "\"Kot, Ana\",301,s9,ana,B,\n\"Student, Test\",399,,5f3a,B,\n",
+     "Kot, Ana 301 s9"},
+    {"LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,,\n"
+     "Kot,Ana,301,s9,ana,B\n",
+     "Ana Kot 301 s9"},
+};
+
 START_TEST(a_canvas_gradebook_is_a_roster)
 {
-    const char *text = "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)\n"
-                       "    Points Possible,,,,,10\n\"Kot, Ana\",301,s9,ana,B,\n";
-    ck_assert_str_eq(load(text, (RosterOptions){"h:{student}"}), "ana=h:ana");
+    ck_assert_str_eq(load(canvas_gradebooks[_i][0], (RosterOptions){"h:{student}"}), "ana=h:ana");
     const RosterEntry *ana = roster_at(roster, 0);
-    ck_assert_str_eq(format("%s %s %s", ana->name, ana->lms_id, ana->sis_id), "Kot, Ana 301 s9");
+    ck_assert_str_eq(format("%s %s %s", ana->name, ana->lms_id, ana->sis_id),
+                     canvas_gradebooks[_i][1]);
 }
 END_TEST
 
@@ -125,7 +132,7 @@ START_TEST(teams_paths_secrets_and_times)
                      format("ana=https://h/red bo=https://h/red cy=%s di=%s", path, path));
     ck_assert_str_eq(roster_at(roster, 0)->secret, "ta:word");
     ck_assert_int_eq(roster_at(roster, 0)->submitted_at, 1700000000);
-    ck_assert_str_eq(text_at(roster_at(roster, 1)->columns, "repo"), "https://h/red");
+
     assert_matches(roster->notes->pdata[0], "cy and di have the same repository");
 }
 END_TEST
@@ -146,7 +153,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, other_encodings_are_read_when_named);
     tcase_add_test(tests, a_classroom_50_roster_takes_a_pattern);
     tcase_add_loop_test(tests, an_old_classroom_roster_takes_a_pattern, 0, 2);
-    tcase_add_test(tests, a_canvas_gradebook_is_a_roster);
+    tcase_add_loop_test(tests, a_canvas_gradebook_is_a_roster, 0, G_N_ELEMENTS(canvas_gradebooks));
     tcase_add_test(tests, teams_paths_secrets_and_times);
     tcase_add_test(tests, size_is_bounded);
 }

@@ -69,6 +69,9 @@ START_TEST(expansion_is_bounded)
     assert_matches(work_at("a.tar", NULL), "^1 .*unpacks to more than the limit of 512 MiB");
     assert_matches(unpack_within("b.zip", (UnpackLimits){10240, 100, 10240}), "^1 .*of 10 KiB");
     assert_matches(unpack_within("b.zip", (UnpackLimits){1 << 20, 10, 10240}), "^1 .*of 10 files");
+    must_run(
+        "touch empty && tar czf c.tgz -H pax --pax-option comment:=$(printf %%0100000d 0) empty");
+    assert_matches(unpack_within("c.tgz", (UnpackLimits){10240, 10, 10240}), "^1 .*of 10 KiB");
 }
 END_TEST
 

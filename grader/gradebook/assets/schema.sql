@@ -28,16 +28,26 @@ CREATE TABLE students (
 ) WITHOUT ROWID;
 CREATE INDEX students_by_owner ON students (owner);
 
+-- The exercises that collections looked for: all of the course's, unless a run was narrowed.
+CREATE TABLE scopes (
+    scope TEXT NOT NULL, -- a digest of the rest of its rows
+    exercise TEXT NOT NULL,
+    shape TEXT NOT NULL,
+    PRIMARY KEY (scope, exercise)
+) WITHOUT ROWID;
+
 -- Collections in a row that found the same are one row.
 CREATE TABLE collections (
     owner TEXT NOT NULL,
     tick INTEGER NOT NULL,
-    first INTEGER NOT NULL,
-    last INTEGER NOT NULL,
-    place TEXT NOT NULL,   -- a digest of where it looked
-    revision TEXT,         -- the commit
-    found TEXT NOT NULL,   -- the commit, or else a digest of the work
-    sought TEXT NOT NULL,  -- a digest of what was looked for
+    first INTEGER NOT NULL,    -- what it found was there by then
+    last INTEGER NOT NULL,     -- what it did not find was still absent then
+    place TEXT NOT NULL,       -- a digest of where it looked
+    revision TEXT,             -- the commit
+    found TEXT NOT NULL,       -- the commit, or else a digest of the work
+    scope TEXT NOT NULL,
+    sought TEXT NOT NULL,      -- a digest of all that decides which files it reads
+    disowned INTEGER NOT NULL, -- a roster has since given that place to another owner
     PRIMARY KEY (owner, tick)
 ) WITHOUT ROWID;
 
@@ -97,7 +107,7 @@ CREATE TABLE settlements (
 
 CREATE TABLE standings (
     student TEXT NOT NULL,
-    exercise TEXT NOT NULL,
+    exercise TEXT NOT NULL, -- or 'assignment ID'
     state INTEGER NOT NULL, -- a GradeState
     score REAL NOT NULL,
     overridden INTEGER NOT NULL,

@@ -1,5 +1,7 @@
 #include "report/export/export.h"
 
+#include "report/class_text.h"
+
 /* The name, the writer, whether it makes a folder, and whether it can take some assignments. */
 #define EXPORT_FORMATS(ROW)                                                                        \
     ROW("csv", export_csv, FALSE, FALSE)                                                           \
@@ -54,6 +56,15 @@ static gboolean check_assignments(const Export *export, GError **error)
     return TRUE;
 }
 
+static void warn_of_outdated(const Export *export)
+{
+    for (guint i = 0; i < export->grades->exercise_count; i++) {
+        const ExerciseColumn *column = &export->grades->exercises[i];
+        if (column->outdated > 0 && export_wants(export, column->assignment))
+            g_ptr_array_add(export->warnings, outdated_text(column));
+    }
+}
+
 gboolean export_write(const char *format, const Export *export, GError **error)
 {
     const ExportFormat *chosen = find_format(format);
@@ -61,5 +72,6 @@ gboolean export_write(const char *format, const Export *export, GError **error)
         return error_set(error, ERROR_INPUT,
                          "the format %s always holds the whole course; leave out --assignment",
                          format);
+    warn_of_outdated(export);
     return check_assignments(export, error) && chosen->write(export, error);
 }

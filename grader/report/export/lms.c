@@ -39,18 +39,26 @@ void lms_add_grades(const Export *export, const StudentGrades *student, const ch
     }
 }
 
-static void explain_state(const Export *export, guint assignment, GradeState state,
-                          const char *reason)
+static const char *reason_for_blank(const Grade *grade, const char *excused)
+{
+    if (grade->state == GRADE_EXCUSED)
+        return excused ? NULL : "excused, which this format cannot say";
+    return grade->state == GRADE_FINAL ? NULL : grade->remark;
+}
+
+static void explain_reason(const Export *export, guint assignment, const char *reason,
+                           const char *excused)
 {
     const ClassGrades *grades = export->grades;
     g_autoptr(GString) names = g_string_new(NULL);
     guint count = 0;
-    for (guint i = 0; i < grades->student_count; i++)
-        if (grades->students[i].assignments[assignment].state == state &&
+    for (guint i = 0; i < grades->student_count; i++) {
+        const StudentGrades *student = &grades->students[i];
+        if (g_strcmp0(reason_for_blank(&student->assignments[assignment], excused), reason) == 0 &&
             count++ < MOST_NAMED_STUDENTS)
-            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", grades->students[i].id);
-    if (count == 0)
-        return;
+            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", student->id);
+    }
+
     if (count == grades->student_count && count > 1)
         g_string_assign(names, "everyone");
     else if (count > MOST_NAMED_STUDENTS)
@@ -65,10 +73,12 @@ void lms_explain_blanks(const Export *export, const char *excused)
     for (guint i = 0; i < export->grades->assignment_count; i++) {
         if (!export_wants(export, i))
             continue;
-        explain_state(export, i, GRADE_NOT_DUE, "it is not due yet");
-        explain_state(export, i, GRADE_HELD, "held for a TA; see `stackgrade explain`");
-        explain_state(export, i, GRADE_UNGRADED, "not graded; see `stackgrade explain`");
-        if (!excused)
-            explain_state(export, i, GRADE_EXCUSED, "excused, which this format cannot say");
+        g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+        for (guint j = 0; j < export->grades->student_count; j++) {
+            const char *reason =
+                reason_for_blank(&export->grades->students[j].assignments[i], excused);
+            if (reason && g_hash_table_add(told, (gpointer)reason))
+                explain_reason(export, i, reason, excused);
+        }
     }
 }

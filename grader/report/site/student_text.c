@@ -38,7 +38,7 @@ char *student_text(const StudentWork *work)
 
     const char *heading = "\nWhat the tests found, before any penalty or adjustment:\n";
     for (guint i = 0; i < work->results->len; i++) {
-        if (student->exercises[i].verdict == VERDICT_GRADER_ERROR)
+        if (student->exercises[i].verdict == VERDICT_GRADER_ERROR || student->exercises[i].disowned)
             continue;
         terminal_add(&out, STYLE_PLAIN, "%s\n", heading);
         heading = "";

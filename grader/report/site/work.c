@@ -33,7 +33,10 @@ void student_work_redact(StudentWork *work)
 {
     for (guint i = 0; i < work->results->len; i++) {
         ExerciseResult *result = work->results->pdata[i];
-        if (exercise_result_verdict(result) == VERDICT_GRADER_ERROR) {
+        gboolean disowned = work->student->exercises[i].disowned;
+        if (disowned)
+            g_ptr_array_set_size(work->sources->pdata[i], 0);
+        if (disowned || exercise_result_verdict(result) == VERDICT_GRADER_ERROR) {
             g_ptr_array_set_size(result->tests, 0);
             g_ptr_array_set_size(result->notes, 0);
         } else if (!work->grades->exercises[i].show_hidden) {

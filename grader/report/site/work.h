@@ -16,6 +16,6 @@ StudentWork *student_work_read(const ClassGrades *grades, const StudentGrades *s
 void student_work_free(StudentWork *work);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StudentWork, student_work_free)
 
-/* Takes out what the student may not see: the details of tests that are still hidden, and the
- * grader's own faults, which may quote the reference or the TA's machine. */
+/* Takes out what the student may not see: the details of tests that are still hidden, work that
+ * may be a classmate's, and the grader's own faults, which may quote the reference. */
 void student_work_redact(StudentWork *work);
