@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "sandbox/sandbox.h"
 #include "support/c_exercise.h"
 #include "support/listener.h"
 
@@ -74,6 +75,28 @@ START_TEST(the_compiler_cannot_read_the_course)
     assert_lacks(outcome.out, "reference-text");
 }
 
+/* The file holds the right program, so a compiler that could read it would earn the point. */
+START_TEST(the_compiler_cannot_read_the_cache_or_other_work)
+{
+    const char *path = (const char *[]){"cache/entries/kept", "class/bob/e/a.c", "out/kept"}[_i];
+    g_setenv("STACKGRADE_CACHE", test_path("cache"), TRUE);
+    write_c_exercise("tests: [{name: t}]\n", "int main(void) { return 0; }\n");
+    write_file(path, "int main(void) { return 0; }\n");
+    write_file("class/ana/e/a.c", format("#include \"%s\"\n", test_path(path)));
+    Outcome outcome = run("stackgrade batch class --course course --out out");
+    ck_assert_int_eq(outcome.status, sandbox_landlock_level() > 0 ? 0 : 3);
+    assert_matches(read_file("out/grades.csv"), outcome.status ? "\nana,," : "\nana,0,");
+}
+
+START_TEST(a_program_cannot_take_back_its_output)
+{
+    write_c_exercise("tests: [{name: t}]\n",
+                     "#include <stdio.h>\nint main(void) { puts(\"yes\"); }\n");
+    json_t *exercise = check_c("#include <unistd.h>\nint main(void) {\n write(1, \"no \", 3);\n"
+                               " lseek(1, 0, SEEK_SET);\n write(1, \"yes\", 3);\n}\n");
+    ck_assert_str_eq(text_at(assert_failure(exercise, "wrong-answer", 0, "."), "actual"), "no yes");
+}
+
 START_TEST(a_process_holds_nothing_of_the_reference_or_of_other_tests)
 {
     write_c_exercise(
@@ -133,6 +156,14 @@ START_TEST(a_test_killed_from_outside_is_no_score)
     assert_matches(read_file("out"), "not graded.*killed from outside");
 }
 
+/* To a test, a host that is too busy is the same as being stopped. */
+START_TEST(time_without_a_cpu_is_not_charged)
+{
+    write_c_exercise("limits: {cpu: 2s}\ntests: [{name: t}]\n", "int main(void) { return 0; }\n");
+    write_file("work/e/a.c", "#include <unistd.h>\nint main(void) { usleep(1500000); }\n");
+    must_run(WHILE_SLEEPING "kill -STOP $2; sleep 3; kill -CONT $2; wait $grader");
+}
+
 START_TEST(doctor_tries_it_all)
 {
     Outcome outcome = run("%s doctor", grader(_i, "99"));
@@ -148,6 +179,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_program_is_confined, 0, 2 * G_N_ELEMENTS(levels));
     tcase_add_loop_test(tests, the_compiler_cannot_read_the_course, 0, 6);
+    tcase_add_loop_test(tests, the_compiler_cannot_read_the_cache_or_other_work, 0, 3);
+    tcase_add_test(tests, a_program_cannot_take_back_its_output);
+    tcase_add_test(tests, time_without_a_cpu_is_not_charged);
     tcase_add_test(tests, a_process_holds_nothing_of_the_reference_or_of_other_tests);
     tcase_add_loop_test(tests, nothing_outlives_the_grader, 0, 2);
     tcase_add_test(tests, a_test_killed_from_outside_is_no_score);
