@@ -6,14 +6,32 @@
 
 static gboolean practice;
 
-static gboolean add_exercise(Terminal *out, Exercise *exercise, const char *student, GError **error)
+/* Returns the statement too, as a new text. */
+static char *add_statement(Terminal *out, Exercise *exercise, const char *student, GError **error)
 {
     if (exercise->kind->statement && !exercise_prepare(exercise, error))
-        return FALSE;
-    g_autofree char *statement = exercise_statement(exercise, student, error);
+        return NULL;
+    char *statement = exercise_statement(exercise, student, error);
     if (statement)
         course_text_exercise(out, exercise, statement);
+    return statement;
+}
+
+static gboolean add_exercise(Terminal *out, Exercise *exercise, const Invocation *invocation,
+                             GError **error)
+{
+    g_autofree char *statement = add_statement(out, exercise, invocation->student, error);
+    course_text_hand_in(out, exercise);
     return statement != NULL;
+}
+
+static char *unused_practice_folder(void)
+{
+    for (guint number = 1;; number++) {
+        g_autofree char *folder = g_strdup_printf("practice/%u", number);
+        if (!g_file_test(folder, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&folder);
+    }
 }
 
 /* Each practice sheet gets a folder of its own, so that no earlier answers are lost.
@@ -22,26 +40,26 @@ static gboolean add_practice(Terminal *out, Exercise *exercise, const Invocation
                              GError **error)
 {
     g_autofree char *id = sheet_practice_id(exercise, invocation->student, error);
-    g_autoptr(FileSet) files = id ? exercise_starter(exercise, id, error) : NULL;
-    if (!files || !add_exercise(out, exercise, id, error))
+    g_autoptr(FileSet) starter = id ? exercise_starter(exercise, id, error) : NULL;
+    g_autofree char *statement = starter ? add_statement(out, exercise, id, error) : NULL;
+    if (!statement)
         return FALSE;
-    g_autofree char *folder = NULL;
-    for (guint number = 1; !folder || g_file_test(folder, G_FILE_TEST_EXISTS); number++) {
-        g_free(folder);
-        folder = g_strdup_printf("practice/%u", number);
-    }
-    const File *sheet = fileset_at(files, 0);
-    g_autofree char *path = g_build_filename(folder, sheet->path, NULL);
-    g_autofree char *ignored = g_build_filename(folder, ".gitignore", NULL);
+    const File *sheet = fileset_at(starter, 0);
+    g_autofree char *readme = g_build_filename(exercise->id, "README.md", NULL);
+    g_autoptr(FileSet) files = fileset_new();
+    fileset_add(files, sheet->path, sheet->path, sheet->text, (gssize)sheet->size);
+    fileset_add(files, readme, readme, statement, -1);
+    fileset_add(files, ".gitignore", ".gitignore", "*\n", -1);
+    g_autofree char *folder = unused_practice_folder();
     g_autofree char *root = g_canonicalize_filename(folder, NULL);
     const char *course = invocation->course && strchr(invocation->course, ':')
                              ? invocation->course
                              : exercise->course->root;
-    terminal_add(out, STYLE_GOOD, "\nAnswer this practice variant in %s, then run:\n", path);
+    terminal_add(out, STYLE_GOOD, "The practice sheet is %s/%s. Answer it, then run:\n", folder,
+                 sheet->path);
     terminal_add(out, STYLE_BOLD, "  stackgrade check %s -e %s\n", folder, exercise->id);
-    return disk_write(path, sheet->text, (gssize)sheet->size, error) &&
-           disk_write(ignored, "*\n", -1, error) &&
-           enrolment_save(root, course, invocation->student, error);
+    return disk_write_all(folder, files, error) &&
+           enrolment_save(root, course, invocation->student, ENROLMENT_PRACTICE, error);
 }
 
 static int run(const Invocation *given, GError **error)
@@ -63,8 +81,8 @@ static int run(const Invocation *given, GError **error)
         course_text_ids(&out, course);
     else if (!id)
         course_text_list(&out, course);
-    else if (practice ? !add_practice(&out, course_find(course, id), &invocation, error)
-                      : !add_exercise(&out, course_find(course, id), invocation.student, error))
+    else if (!(practice ? add_practice : add_exercise)(&out, course_find(course, id), &invocation,
+                                                       error))
         return 0;
     invocation_write(given, out.text->str, error);
     return 0;

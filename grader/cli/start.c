@@ -1,6 +1,7 @@
 #include "engine/start.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "course/variant.h"
 
 static char *ci, *grader_url;
 
@@ -23,7 +24,9 @@ static gboolean check_student(const char *student, const Enrolment *enrolment, G
                          "questions follow from it");
     if (!g_utf8_validate(student, -1, NULL))
         return error_set(error, ERROR_INPUT, "the student's id is not valid UTF-8");
-    if (enrolment->student && strcmp(student, enrolment->student) != 0)
+    g_autofree char *given = student_id_normalise(student),
+                    *known = student_id_normalise(enrolment->student);
+    if (enrolment->student && strcmp(given, known) != 0)
         return error_set(error, ERROR_INPUT,
                          "%s holds the questions of \"%s\"; start a new folder for \"%s\"",
                          enrolment->root, enrolment->student, student);

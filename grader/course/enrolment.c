@@ -18,11 +18,13 @@ static gboolean read_settings(Enrolment *enrolment, GError **error)
     g_autoptr(SpecDocument) document = spec_load(path, error);
     if (!document)
         return FALSE;
-    spec_allow(document->root, WORDS("format", "course", "student"), NULL);
+    spec_allow(document->root, WORDS("format", "course", "student", "practice"), NULL);
     spec_integer(spec_get(document->root, "format"), 1, 1, 1);
     enrolment->course =
         read_course(enrolment->root, spec_text(spec_get(document->root, "course"), NULL));
     enrolment->student = g_strdup(spec_text(spec_get(document->root, "student"), NULL));
+    enrolment->purpose = spec_flag(spec_get(document->root, "practice"), FALSE) ? ENROLMENT_PRACTICE
+                                                                                : ENROLMENT_WORK;
     return spec_check(document, error);
 }
 
@@ -58,7 +60,8 @@ static void add_setting(GString *text, const char *key, const char *value)
     g_string_append_printf(text, "%s: %s\n", key, quoted);
 }
 
-gboolean enrolment_save(const char *root, const char *course, const char *student, GError **error)
+gboolean enrolment_save(const char *root, const char *course, const char *student, Purpose purpose,
+                        GError **error)
 {
     /* A course kept inside the repository moves with it. */
     if (course && g_str_has_prefix(course, root) && course[strlen(root)] == '/')
@@ -67,6 +70,8 @@ gboolean enrolment_save(const char *root, const char *course, const char *studen
         g_string_new("# Written by `stackgrade start`; run that again to change it.\nformat: 1\n");
     add_setting(text, "course", course);
     add_setting(text, "student", student);
+    if (purpose == ENROLMENT_PRACTICE)
+        g_string_append(text, "practice: true\n");
     g_autofree char *path = g_build_filename(root, ENROLMENT_FILE, NULL);
     g_autofree char *before = NULL;
     if (g_file_get_contents(path, &before, NULL, NULL) && strcmp(before, text->str) == 0)

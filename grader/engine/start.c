@@ -165,7 +165,8 @@ Started *start_folder(const StartRequest *request, GError **error)
         if (!plan_exercise(&plan, open->pdata[i], error))
             return NULL;
     if ((request->ci && !plan_ci(&plan, error)) ||
-        !enrolment_save(request->folder, request->course_location, request->student, error) ||
+        !enrolment_save(request->folder, request->course_location, request->student, ENROLMENT_WORK,
+                        error) ||
         !disk_write_all(request->folder, files, error) ||
         !workspace_create(request->folder, "Start the course", error))
         return NULL;

@@ -66,6 +66,9 @@ static gboolean has_whole_points(const ExerciseResult *exercise)
 /* Scores must be whole, so an exercise with fractions is one row and is rounded once. */
 static void add_exercise(Table *table, const ExerciseResult *exercise)
 {
+    g_autofree char *held = g_strconcat(exercise->id, ": held for the TA", NULL);
+    if (exercise->held)
+        add_row(table, held, FALSE, 0, 0, exercise->held);
     if (!has_whole_points(exercise)) {
         g_auto(Terminal) report = {g_string_new(NULL)};
         result_text_exercise(&report, exercise);

@@ -68,7 +68,12 @@ void course_text_exercise(Terminal *out, const Exercise *exercise, const char *s
     add_due(out, assignment_of(exercise->course->assignments, exercise->id));
     terminal_add(out, STYLE_PLAIN, "\n\n");
     add_markdown(out, statement);
-    terminal_add(out, STYLE_BOLD, "%sHand in:", *statement ? "\n" : "");
+    terminal_add(out, STYLE_PLAIN, "%s", *statement ? "\n" : "");
+}
+
+void course_text_hand_in(Terminal *out, const Exercise *exercise)
+{
+    terminal_add(out, STYLE_BOLD, "Hand in:");
     for (GStrv name = exercise->files; *name; name++)
         terminal_add(out, STYLE_PLACE, " %s/%s", exercise->id, *name);
     terminal_add(out, STYLE_PLAIN, "\n");

@@ -12,3 +12,4 @@ void course_text_ids(Terminal *out, const Course *course);
 
 /* `statement` is the exercise's Markdown, as this student gets it. */
 void course_text_exercise(Terminal *out, const Exercise *exercise, const char *statement);
+void course_text_hand_in(Terminal *out, const Exercise *exercise);

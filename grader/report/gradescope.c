@@ -14,11 +14,17 @@ static json_t *row_of(const ExerciseResult *exercise, const TestResult *test)
                      test->hidden ? "after_published" : "visible");
 }
 
+/* Gradescope cannot hold a grade, so the staff get a failed row that is worth nothing. */
+static json_t *held_row(const ExerciseResult *exercise)
+{
+    g_autoptr(TestResult) test = test_result_new("held for the TA", 0, FALSE);
+    test_result_fail(test, VERDICT_WRONG_ANSWER, "%s", exercise->held);
+    return row_of(exercise, test);
+}
+
 /* It holds no score or verdict: a student could probe the hidden tests through one. */
 static void add_remarks(Terminal *out, const ExerciseResult *exercise)
 {
-    if (exercise->held)
-        terminal_add(out, STYLE_PLAIN, "%s: held for the TA: %s\n", exercise->id, exercise->held);
     for (guint i = 0; i < exercise->notes->len; i++)
         terminal_add(out, STYLE_PLAIN, "%s: %s\n", exercise->id, (char *)exercise->notes->pdata[i]);
 }
@@ -34,6 +40,8 @@ void gradescope_write(Terminal *out, const SubmissionResult *result)
     for (guint i = 0; i < result->exercises->len; i++) {
         const ExerciseResult *exercise = result->exercises->pdata[i];
         add_remarks(&output, exercise);
+        if (exercise->held)
+            json_array_append_new(rows, held_row(exercise));
         for (guint j = 0; j < exercise->tests->len; j++)
             json_array_append_new(rows, row_of(exercise, exercise->tests->pdata[j]));
     }

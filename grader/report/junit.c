@@ -26,8 +26,9 @@ static void add_attribute(GString *xml, const char *name, const char *value)
 
 static const char *element_of(const ExerciseResult *exercise, const TestResult *test)
 {
+    /* A handout may only be able to say that an answer can be read. */
     if (test->verdict == VERDICT_PASSED)
-        return "system-out";
+        return test->max_score == 0 && exercise->unseen_points > 0 ? "skipped" : "system-out";
     if (test->verdict == VERDICT_GRADER_ERROR)
         return "error";
     return exercise->not_started ? "skipped" : "failure";

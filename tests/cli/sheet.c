@@ -106,6 +106,9 @@ START_TEST(practice_gives_full_feedback_on_another_variant)
     int n = number_in(statement);
     ck_assert_int_ne(n, number_of("ana"));
     assert_matches(statement, "stackgrade check practice/1 -e x");
+    assert_lacks(statement, "Hand in|`x/answers");
+    ck_assert_int_eq(number_in(read_file("mine/practice/1/x/README.md")), n);
+    must_run("cd mine && stackgrade start --student ANA");
     Outcome outcome = run(
         "cd mine && echo 'q = 1' >>practice/1/x/answers.txt && stackgrade check practice/1 -e x");
     assert_matches(outcome.out, format("expected %s.*f\\(2\\).*practice sheet", key_for(n)));
@@ -115,6 +118,21 @@ START_TEST(practice_gives_full_feedback_on_another_variant)
                        "--course course --student ana")
                        .out,
                    "Held.*practice sheet");
+}
+END_TEST
+
+START_TEST(a_practice_sheet_earns_nothing_from_an_autograder)
+{
+    write_exercise("");
+    write_file("a/submission_metadata.json", "{\"users\": [{\"sid\": \"ana\"}]}");
+    const char *sheet =
+        format("student = ana (practice 1)\nq = %s\n", key_for(number_of("'ana (practice 1)'")));
+    ck_assert_str_eq(text_at(check_sheet(sheet, ""), "score"), "2");
+    write_file("a/submission/answers.txt", sheet);
+    must_run("stackgrade gradescope --grade a --course course");
+    json_t *results = parse_json(read_file("a/results/results.json"));
+    ck_assert_str_eq(text_at(results, "score"), "0");
+    assert_matches(text_at(results, "output"), "practice sheet");
 }
 END_TEST
 
@@ -181,6 +199,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_handout_tells_no_more_than_its_level, 0, G_N_ELEMENTS(levels));
     tcase_add_test(tests, a_handout_finds_what_cannot_be_read);
     tcase_add_test(tests, practice_gives_full_feedback_on_another_variant);
+    tcase_add_test(tests, a_practice_sheet_earns_nothing_from_an_autograder);
     tcase_add_test(tests, practice_never_gives_away_the_only_variant);
     tcase_add_test(tests, supervised_work_follows_the_secret_and_stays_out);
     tcase_add_loop_test(tests, slips_on_a_sheet_are_named, 0, G_N_ELEMENTS(slips));

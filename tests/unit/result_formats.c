@@ -128,8 +128,31 @@ START_TEST(classroom50_gets_no_zero_for_our_fault)
 }
 END_TEST
 
+START_TEST(held_work_keeps_its_score_and_gets_a_failed_row)
+{
+    act_as_classroom50();
+    SubmissionResult *result = sample();
+    ((ExerciseResult *)result->exercises->pdata[0])->held = g_strdup("made for bor");
+    json_t *json = parse_json(written(_i ? "classroom50" : "gradescope", result));
+    ck_assert_str_eq(text_at(json, "score"), "1");
+    assert_matches(text_at(json, "tests.0"),
+                   "stack: held for the TA.*(false|failed).*made for bor");
+}
+END_TEST
+
+START_TEST(junit_skips_what_a_handout_cannot_score)
+{
+    SubmissionResult *result = sample();
+    row(result, 0)->score = row(result, 0)->max_score = 0;
+    ((ExerciseResult *)result->exercises->pdata[0])->unseen_points = 1;
+    assert_matches(written("junit", result), "name=\"empty\">\\s*<skipped");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, held_work_keeps_its_score_and_gets_a_failed_row, 0, 2);
+    tcase_add_test(tests, junit_skips_what_a_handout_cannot_score);
     tcase_add_test(tests, junit_is_well_formed_and_tells_faults_from_errors);
     tcase_add_test(tests, github_gets_only_our_commands);
     tcase_add_test(tests, the_summary_keeps_output_as_text);

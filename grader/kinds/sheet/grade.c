@@ -61,7 +61,10 @@ static gboolean read_paper(const Sheet *sheet, const Attempt *attempt, Paper *pa
     for (guint i = ids->len; i-- > 0;)
         if (*g_array_index(ids, Entry, i).value)
             paper->id = g_array_index(ids, Entry, i).value;
-    paper->variant = variant_draw(sheet->variation, sheet->exercise, paper->id);
+    /* An autograder's score counts unseen, and a practice sheet's keys have been told. */
+    g_autofree char *owner = student_id_owner(attempt->student ? attempt->student : paper->id);
+    gboolean as_own = attempt->may_resubmit && student_id_is_practice(paper->id);
+    paper->variant = variant_draw(sheet->variation, sheet->exercise, as_own ? owner : paper->id);
     paper->reveal =
         is_true_practice(sheet, attempt, paper) ? REVEAL_SOLUTION : usual_reveal(sheet, attempt);
     return TRUE;
@@ -147,7 +150,10 @@ static gboolean check_owner(const Sheet *sheet, const Attempt *attempt, const Pa
 {
     g_autofree char *made_for = student_id_normalise(paper->id);
     g_autofree char *roster = student_id_normalise(attempt->student);
-    if (student_id_is_practice(paper->id) && attempt->own_work)
+    if (student_id_is_practice(paper->id) && attempt->may_resubmit)
+        exercise_result_note(result, "This is a practice sheet, but it is marked as your own "
+                                     "variant. Hand in the sheet that `stackgrade start` wrote.");
+    else if (student_id_is_practice(paper->id) && attempt->own_work)
         exercise_result_note(result, "This is a practice sheet: do not hand it in.");
     else if (student_id_is_practice(paper->id))
         result->held = g_strdup("this is a practice sheet, not the student's graded variant.");
@@ -172,7 +178,7 @@ static void note_strays(const GArray *strays, ExerciseResult *result)
                              stray->line, shown);
     }
     if (strays->len > MOST_STRAYS_TOLD)
-        exercise_result_note(result, "So are %u more.", strays->len - MOST_STRAYS_TOLD);
+        exercise_result_note(result, "Other such lines: %u.", strays->len - MOST_STRAYS_TOLD);
 }
 
 static gboolean is_blank(const Sheet *sheet, const Answers *answers)
@@ -235,9 +241,14 @@ Replay *sheet_replay(const Exercise *exercise, const Attempt *attempt, const cha
     g_auto(Paper) paper = {0};
     if (!read_paper(sheet, attempt, &paper, error))
         return NULL;
-    if (!question || !sheet->rules->replay || paper.reveal < REVEAL_SOLUTION) {
+    if (!question || !sheet->rules->replay)
         error_set(error, ERROR_INPUT, "%s has no run to show for this question", exercise->id);
-        return NULL;
-    }
-    return sheet->rules->replay(sheet, paper.variant, question, error);
+    else if (paper.reveal < REVEAL_SOLUTION)
+        error_set(error, ERROR_INPUT,
+                  "the viewer would give away the answers to %s; it shows a practice variant, from "
+                  "`stackgrade show %s --practice`",
+                  exercise->id, exercise->id);
+    else
+        return sheet->rules->replay(sheet, paper.variant, question, error);
+    return NULL;
 }

@@ -66,10 +66,11 @@ char *sheet_statement(const Exercise *exercise, const char *student, GError **er
     if (sheet->program)
         add_program(out, sheet);
     add_paragraph(out, model);
-    g_string_append_printf(out,
-                           "## Questions\n\nAnswer in `%s/" SHEET_FILE "`, one `name = value` a "
-                           "line.\n\n",
-                           exercise->id);
+    g_autofree char *place = student_id_is_practice(student)
+                                 ? g_strdup("the practice sheet")
+                                 : g_strdup_printf("`%s/" SHEET_FILE "`", exercise->id);
+    g_string_append_printf(out, "## Questions\n\nAnswer in %s, one `name = value` a line.\n\n",
+                           place);
     for (guint i = 0; i < sheet->count; i++)
         add_question(out, sheet, &sheet->questions[i]);
     g_string_truncate(out, out->len - 1);
@@ -87,8 +88,11 @@ static FileSet *write_sheet(const Sheet *sheet, const char *student, char *const
 {
     g_autoptr(GString) out = g_string_new(NULL);
     add_line(out, "# ", sheet->exercise->title);
-    g_string_append_printf(out, "# `stackgrade show %s` prints the questions.\n",
-                           sheet->exercise->id);
+    if (student_id_is_practice(student))
+        g_string_append(out, "# The questions are in README.md, beside this file.\n");
+    else
+        g_string_append_printf(out, "# `stackgrade show %s` prints the questions.\n",
+                               sheet->exercise->id);
     if (student)
         add_line(out, "\n# Whose sheet this is. Leave this line as it is.\nstudent = ", student);
     for (guint i = 0; i < sheet->count; i++) {
