@@ -106,8 +106,9 @@ static double try_size(const Limit *limit, gint64 size, int status, const char *
     double before = cpu_of_children();
     Outcome outcome = run(CAP "stackgrade %s", limit->command);
     double seconds = cpu_of_children() - before;
-    const char *said = unwrapped(format("%.2000s%.2000s", outcome.out, outcome.err));
-    ck_assert_msg(outcome.status == status, "%s: exit %d: %s", limit->name, outcome.status, said);
+    const char *said = unwrapped(format("%s%s", outcome.out, outcome.err));
+    ck_assert_msg(outcome.status == status, "%s: exit %d: %.2000s", limit->name, outcome.status,
+                  said);
     assert_matches(said, message);
     printf("%s, %" G_GINT64_FORMAT ": exit %d in %.2f s\n", limit->name, size, status, seconds);
     return seconds;
