@@ -136,6 +136,31 @@ static void write_single(Writer *writer)
     g_string_append_printf(writer->text, " %s%s %s\n", name, writer->byte ? ".b" : "", operand);
 }
 
+/* A CALL or a BR, through any addressing mode. */
+static void write_transfer(Writer *writer, const char *name, const char *label)
+{
+    if (pick(writer, 0, 2) == 0) {
+        g_string_append_printf(writer->text, " %s #%s\n", name, label);
+        return;
+    }
+    writer->byte &= writer->audience == FOR_OURSELVES;
+    const char *through =
+        pick_operand(writer, writer->audience == FOR_LLVM_MC ? "r&x" : "r&x@+", 4);
+    g_string_append_printf(writer->text, " mov #%s, %.*s\n %s %s\n", label,
+                           (int)strcspn(through, "+"), through, name, through);
+}
+
+static void write_multiplication(Writer *writer)
+{
+    writer->byte = false;
+    for (int i = 0; i < 2; i++) {
+        const char *source = pick_operand(writer, "r#&x@+", 4);
+        g_string_append_printf(writer->text, " mov %s, &%s\n", source,
+                               i ? "OP2" : pick_word(writer, "MPY MPYS MAC MACS"));
+    }
+    g_string_append_printf(writer->text, " add &%s, r6\n", pick_word(writer, "RESLO RESHI SUMEXT"));
+}
+
 static void write_stack_use(Writer *writer)
 {
     writer->byte &= writer->audience == FOR_OURSELVES;
@@ -147,8 +172,7 @@ static void write_stack_use(Writer *writer)
             writer->text, " push %s\n %s\n", pick_word(writer, "r1 @r1 2(r1) r0 r2"),
             pick(writer, 0, 1) ? "incd r1"
                                : "mov r1, r5\n decd r1\n mov r5, r1\n xor.b @r1+, &0x200");
-    g_string_append(writer->text,
-                    pick(writer, 0, 1) ? " call #helper\n" : " mov #helper, r4\n call r4\n");
+    write_transfer(writer, "call", "helper");
     const char *target = pick_operand(writer, writer->audience == FOR_LLVM_MC ? "r" : "r&x", 5);
     g_string_append_printf(writer->text, " pop%s %s\n", size, target);
 }
@@ -157,7 +181,7 @@ const char *random_program(Random *random, unsigned length, Audience audience)
 {
     Writer writer = {random, audience, g_string_new(NULL)};
     for (unsigned i = 0; i < length; i++) {
-        int kind = pick(&writer, 0, 11);
+        int kind = pick(&writer, 0, audience == FOR_OURSELVES ? 13 : 12);
         writer.byte = pick(&writer, 0, 2) == 0;
         g_string_append_printf(writer.text, "l%u:\n", i);
         if (kind < 6)
@@ -169,6 +193,10 @@ const char *random_program(Random *random, unsigned length, Audience audience)
         else if (kind == 9)
             g_string_append_printf(writer.text, " %s\n",
                                    pick_word(&writer, "setc clrc setz clrz setn clrn nop"));
+        else if (kind == 12)
+            write_transfer(&writer, "br", format("l%u", MIN(length, i + 2)));
+        else if (kind == 13)
+            write_multiplication(&writer);
         else
             g_string_append_printf(
                 writer.text, " %s l%u\n",

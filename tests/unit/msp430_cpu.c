@@ -32,7 +32,12 @@ static const Case corner_cases[] = {
     {" mov #0x8000, r4 / sub #1, r4", "R4=7FFF SR=101"},
     {" mov #0x7F, r4 / add.b #1, r4", "R4=80 SR=104"},
     {" mov #0x0999, r4 / setc / dadd #0x9000, r4", "R4=0 SR=3"},
-    {" mov #0x45, r4 / clrc / dadd.b #0x38, r4", "R4=83 SR=4"},
+    {" mov #0x45, r4 / clrc / dadd.b #0x38, r4", "R4=83 SR=104"},
+    {" mov #0x2222, sr", "SR=22"},
+    {" push #there / push #0xFE01 / reti / there: nop", "SR=1"},
+    {" mov #2, r4 / more: mov #0x0A00, sp / push #8 / push #7 / pop &MPYS / mov @sp+, &OP2 / add "
+     "&RESLO, r5 / dec r4 / jnz more",
+     "R5=70 SP=A00"},
     {" mov #0x100, sr / mov #0x8001, r4 / rra r4", "R4=C000 SR=5"},
     {" mov #0x101, sr / mov #2, r4 / rrc r4", "R4=8001 SR=4"},
     {" setc / mov #0x1201, r4 / rrc.b r4", "R4=80 SR=5"},

@@ -79,8 +79,8 @@ MSP430_INLINE uint32_t alu_logic(uint32_t result, uint32_t overflow, AluFlags *f
     return result;
 }
 
-/* V is undefined after DADD; it is left clear. */
-static inline uint32_t alu_add_decimal(uint32_t a, uint32_t b, unsigned shift, AluFlags *flags)
+/* TI leaves V undefined after DADD. The openMSP430 core sets it by the signs, as after ADD. */
+MSP430_INLINE uint32_t alu_add_decimal(uint32_t a, uint32_t b, unsigned shift, AluFlags *flags)
 {
     uint32_t carry = flags->result >> 16 & 1;
     uint32_t sum = 0;
@@ -89,7 +89,7 @@ static inline uint32_t alu_add_decimal(uint32_t a, uint32_t b, unsigned shift, A
         carry = digit > 9;
         sum |= ((digit + 6 * carry) & 15) << shift;
     }
-    *flags = (AluFlags){sum | carry << 16, 0};
+    *flags = (AluFlags){sum | carry << 16, (a ^ sum) & (b ^ sum)};
     return sum;
 }
 
@@ -141,14 +141,14 @@ MSP430_INLINE uint32_t alu_aligned(Msp430Opcode opcode, unsigned shift, uint32_t
     }
 }
 
-/* The result of an instruction from MOV to SXT. A byte result has its high byte clear. */
-MSP430_INLINE uint16_t alu_compute(Msp430Opcode opcode, bool byte, uint16_t source, uint16_t target,
+/* The result of an instruction from MOV to SXT, on operands of 16 bits. A byte result has its high
+ * byte clear. */
+MSP430_INLINE uint32_t alu_compute(Msp430Opcode opcode, bool byte, uint32_t source, uint32_t target,
                                    AluFlags *flags)
 {
-    unsigned shift = byte ? 8 : 0;
-    uint32_t result =
-        alu_aligned(opcode, shift, (uint16_t)(source << shift), (uint16_t)(target << shift), flags);
-    return (uint16_t)((uint16_t)result >> shift);
+    if (!byte)
+        return alu_aligned(opcode, 0, source, target, flags) & 0xFFFF;
+    return alu_aligned(opcode, 8, (source & 0xFF) << 8, (target & 0xFF) << 8, flags) >> 8 & 0xFF;
 }
 
 MSP430_INLINE bool alu_stores(Msp430Opcode opcode)

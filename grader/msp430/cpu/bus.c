@@ -87,24 +87,36 @@ uint16_t msp430_cpu_peek(const Msp430Cpu *cpu, uint16_t address)
     return msp430_word_at(cpu->memory, address);
 }
 
-void msp430_cpu_poke(Msp430Cpu *cpu, uint16_t address, uint8_t byte)
+static void store_word(Msp430Cpu *cpu, unsigned address, uint64_t value)
 {
-    uint16_t word = address & 0xFFFE;
+    uint16_t word = GUINT16_TO_LE((uint16_t)value);
+    memcpy(cpu->memory + address, &word, sizeof word);
+}
+
+/* Readies a word for a write. Returns false if there is no such memory. */
+static bool open_word(Msp430Cpu *cpu, uint16_t word)
+{
     if (cpu->traits[word] & TRAIT_UNMAPPED)
-        return;
+        return false;
     if (cpu->traits[word] & TRAIT_UNJOURNALED) {
         cpu->journal[cpu->journal_length++] = word;
         cpu->traits[word] &= (uint8_t)~TRAIT_UNJOURNALED;
         cpu->traits[word + 1] &= (uint8_t)~TRAIT_UNJOURNALED;
     }
     forget_translations(cpu, word);
-    cpu->memory[address] = byte;
+    return true;
+}
+
+void msp430_cpu_poke(Msp430Cpu *cpu, uint16_t address, uint8_t byte)
+{
+    if (open_word(cpu, address & 0xFFFE))
+        cpu->memory[address] = byte;
 }
 
 void msp430_cpu_poke_word(Msp430Cpu *cpu, uint16_t address, uint16_t word)
 {
-    msp430_cpu_poke(cpu, address & 0xFFFE, (uint8_t)word);
-    msp430_cpu_poke(cpu, address | 1, (uint8_t)(word >> 8));
+    if (open_word(cpu, address & 0xFFFE))
+        store_word(cpu, address & 0xFFFE, word);
 }
 
 bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address)
@@ -113,6 +125,15 @@ bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address)
         return false;
     return cpu->image->use[address] & MSP430_USE_LOADED ||
            msp430_word_at(cpu->memory, address) != msp430_word_at(cpu->initial, address);
+}
+
+/* All its registers at once, so that it can store to them freely. */
+static void journal_multiplier(Msp430Cpu *cpu)
+{
+    const Msp430Device *device = cpu->image->device;
+    for (unsigned offset = 0; offset <= (device->extended ? RES1 : SUMEXT); offset += 2)
+        open_word(cpu, (uint16_t)(device->multiplier + offset));
+    cpu->multiplier_journaled = true;
 }
 
 static void multiply(Msp430Cpu *cpu, uint16_t base)
@@ -125,21 +146,29 @@ static void multiply(Msp430Cpu *cpu, uint16_t base)
         sum +=
             (uint32_t)msp430_cpu_peek(cpu, base + RESHI) << 16 | msp430_cpu_peek(cpu, base + RESLO);
     uint16_t sign = sum & 0x80000000 ? 0xFFFF : 0;
-    msp430_cpu_poke_word(cpu, base + RESLO, (uint16_t)sum);
-    msp430_cpu_poke_word(cpu, base + RESHI, (uint16_t)(sum >> 16));
-    msp430_cpu_poke_word(cpu, base + SUMEXT, is_signed ? sign : (uint16_t)(sum >> 32));
+    store_word(cpu, base + RESLO, sum);
+    store_word(cpu, base + RESHI, sum >> 16);
+    store_word(cpu, base + SUMEXT, is_signed ? sign : sum >> 32);
     if (cpu->image->device->extended) {
-        msp430_cpu_poke_word(cpu, base + RES0, (uint16_t)sum);
-        msp430_cpu_poke_word(cpu, base + RES1, (uint16_t)(sum >> 16));
+        store_word(cpu, base + RES0, sum);
+        store_word(cpu, base + RES1, sum >> 16);
     }
 }
 
-static void write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
+bool bus_is_multiplier_operand(const Msp430Cpu *cpu, uint16_t address)
+{
+    return cpu->traits[address] & TRAIT_MULTIPLIER && address % 2 == 0 &&
+           address <= cpu->image->device->multiplier + OP2;
+}
+
+void bus_write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
 {
     const Msp430Device *device = cpu->image->device;
     unsigned offset = (address - device->multiplier) & ~1U;
     if (offset >= WIDE)
         cpu_report(cpu, MSP430_NOTE_WIDE_MULTIPLY, address);
+    if (!cpu->multiplier_journaled)
+        journal_multiplier(cpu);
     if (offset <= MACS)
         cpu->multiply_mode = offset;
     /* Only the newer multiplier extends the sign of a byte by itself. */
@@ -147,9 +176,9 @@ static void write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, b
         value |= 0xFF00;
     /* The four addresses of the first operand are one register. */
     for (unsigned alias = MPY; offset <= MACS && alias <= MACS; alias += 2)
-        msp430_cpu_poke_word(cpu, (uint16_t)(device->multiplier + alias), value);
+        store_word(cpu, device->multiplier + alias, value);
     if (offset != SUMEXT)
-        msp430_cpu_poke_word(cpu, address, value);
+        store_word(cpu, device->multiplier + offset, value);
     if (offset == OP2)
         multiply(cpu, device->multiplier);
 }
@@ -179,7 +208,7 @@ void bus_write(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
 
     cpu->last.writes[cpu->last.write_count++] = address & 0xFFFE;
     if (traits & TRAIT_MULTIPLIER)
-        write_multiplier(cpu, address, byte ? value & 0xFF : value, byte);
+        bus_write_multiplier(cpu, address, byte ? value & 0xFF : value, byte);
     else if (byte)
         msp430_cpu_poke(cpu, address, (uint8_t)value);
     else

@@ -92,12 +92,17 @@ struct Msp430StackModel {
 };
 
 /* An instruction as the fast executor keeps it. */
-typedef struct {
+typedef struct Msp430Op {
     uint16_t handler;
     uint8_t source, target;
-    uint16_t source_offset, target_offset;
     uint32_t cost;
-    uint16_t address, next;
+    union {
+        struct {
+            uint16_t source_offset, target_offset;
+            uint16_t address, next;
+        };
+        const struct Msp430Op *destination; /* of a jump */
+    };
 } Msp430Op;
 
 /* What the last msp430_cpu_step() did. */
@@ -109,6 +114,9 @@ typedef struct {
 } Msp430Action;
 
 struct Msp430Cpu {
+    /* The fast executor's copy of `r`: a host forwards a 32-bit store to the next load several
+     * times sooner than a 16-bit one. */
+    uint32_t wide[MSP430_REGISTERS];
     uint16_t r[MSP430_REGISTERS];
     uint64_t steps, cycles;
     Msp430Stop stop;
@@ -123,7 +131,7 @@ struct Msp430Cpu {
     Msp430Interrupt interrupts[MSP430_MAX_INTERRUPTS];
     unsigned interrupt_count, interrupts_raised;
     uint64_t pending; /* bit n: the nth vector from the top */
-    bool just_enabled;
+    bool just_enabled, multiplier_journaled;
     unsigned multiply_mode;
     unsigned journal_length;
     Msp430Stack stack;

@@ -4,8 +4,9 @@
 
 static void set_register(Msp430Cpu *cpu, unsigned reg, uint16_t value)
 {
-    if (reg != MSP430_CG)
-        cpu->r[reg] = reg <= MSP430_SP ? value & 0xFFFE : value;
+    static const uint16_t bits[] = {
+        [MSP430_PC] = 0xFFFE, [MSP430_SP] = 0xFFFE, [MSP430_SR] = 0x01FF, [MSP430_CG] = 0};
+    cpu->r[reg] = reg <= MSP430_CG ? value & bits[reg] : value;
 }
 
 static uint16_t address_of(const Msp430Cpu *cpu, const Msp430Operand *operand)
@@ -74,7 +75,8 @@ static uint16_t compute(Msp430Cpu *cpu, const Msp430Instruction *instruction, ui
                         uint16_t target)
 {
     AluFlags flags = alu_flags_from_sr(cpu->r[MSP430_SR]);
-    uint16_t result = alu_compute(instruction->opcode, instruction->byte, source, target, &flags);
+    uint16_t result =
+        (uint16_t)alu_compute(instruction->opcode, instruction->byte, source, target, &flags);
     cpu->r[MSP430_SR] = alu_flags_into_sr(cpu->r[MSP430_SR], flags);
     return result;
 }
@@ -167,7 +169,7 @@ static bool execute(Msp430Cpu *cpu, const Msp430Instruction *instruction)
     case MSP430_POPM:
         return execute_multiple(cpu, instruction);
     case MSP430_RETI:
-        cpu->r[MSP430_SR] = pop(cpu, false);
+        set_register(cpu, MSP430_SR, pop(cpu, false));
         set_register(cpu, MSP430_PC, pop(cpu, true));
         return true;
     default:

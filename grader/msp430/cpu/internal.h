@@ -24,6 +24,10 @@ void bus_load(Msp430Cpu *cpu);
 void bus_restore(Msp430Cpu *cpu);
 uint16_t bus_read(Msp430Cpu *cpu, uint16_t address, bool byte);
 void bus_write(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte);
+/* Whether it is a word of the multiplier that takes an operand. Writing one never gives an event.
+ */
+bool bus_is_multiplier_operand(const Msp430Cpu *cpu, uint16_t address);
+void bus_write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte);
 /* Whether the image or the program has put anything at this address. */
 bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address);
 
@@ -43,10 +47,13 @@ void monitor_branch(Msp430Cpu *cpu);
 /* An instruction has written to SP, which was `before`. */
 void monitor_move(Msp430Cpu *cpu, const Msp430Instruction *instruction, uint16_t before);
 
+/* translate.c */
+void fast_translate(Msp430Cpu *cpu, const Msp430Instruction *instruction);
+
 /* fast.c */
 enum {
     FAST_SLICE = 1024
 };
-void fast_translate(Msp430Cpu *cpu, const Msp430Instruction *instruction);
+
 /* Runs up to `count` instructions, at most FAST_SLICE, and says whether it ran them all. */
 bool fast_run(Msp430Cpu *cpu, unsigned count);
