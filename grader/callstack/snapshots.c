@@ -94,10 +94,13 @@ static void add_at_mark(Builder *builder, const char *text, const Mark *mark, gu
     add_snapshot(builder, text, mark ? mark->file : NULL, mark ? mark->own.line : 0, depth, FALSE);
 }
 
-static char *line_of(const Mark *mark)
+/* A statement, or a loop's condition or step, as far as the end of its first line. */
+static char *words_of(const Mark *mark)
 {
-    g_autofree char *source = text_line(mark->file->text, mark->own.line);
-    return text_printable(g_strstrip(source), -1);
+    mark = mark->statement ? mark->statement : mark;
+    int delimiters = mark->type == MARK_REPEAT && mark->last > mark->first + 1;
+    const char *start = mark->first[delimiters].start, *end = mark->last[-delimiters].end;
+    return text_printable(start, MIN(end - start, (gssize)strcspn(start, "\r\n")));
 }
 
 /* What a statement did is seen at the event after it. */
@@ -108,7 +111,7 @@ static void add_change(Builder *builder, const Event *before, const Event *event
     const Mark *mark = before->type == EVENT_RETURN ? before->call->site : before->mark;
     if (!mark || mark->type == MARK_ENTRY)
         return;
-    g_autofree char *words = line_of(mark);
+    g_autofree char *words = words_of(mark);
     add_at_mark(builder, words, mark, event->call->depth - (event->type == EVENT_CALL));
     if (!builder->changed)
         g_ptr_array_set_size(builder->replay->snapshots, (int)builder->replay->snapshots->len - 1);
@@ -219,7 +222,7 @@ static void add_opening(Builder *builder, guint from)
 static void add_focus(Builder *builder, const Event *event)
 {
     const Mark *mark = event->type == EVENT_CALL ? event->call->site : event->mark;
-    g_autofree char *words = mark ? line_of(mark) : g_strdup("The stack at this point");
+    g_autofree char *words = mark ? words_of(mark) : g_strdup("The stack at this point");
     add_snapshot(builder, words, mark ? mark->file : NULL, mark ? mark->own.line : 0,
                  builder->recording->stack->len, event->type == EVENT_RETURN);
 }

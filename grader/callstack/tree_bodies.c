@@ -110,7 +110,7 @@ static const Mark *origin_of(const Event *event)
 
 static void add_body(TreeWriter *writer, const Call *call);
 
-/* What happened on one line, in order. */
+/* What the statements that end on one line did, in order. */
 static void add_happenings(TreeWriter *writer, const GArray *own, int line)
 {
     guint notes = 0;
@@ -118,7 +118,7 @@ static void add_happenings(TreeWriter *writer, const GArray *own, int line)
         guint index = g_array_index(own, guint, i);
         const Event *event = recording_event(writer->recording, index);
         if (event->type == EVENT_MARK || event->type == EVENT_RETURN || !origin_of(event) ||
-            origin_of(event)->own.line != line)
+            origin_of(event)->last->line != line)
             continue;
         g_string_append(writer->out, writer->margin->str);
         if (event->type == EVENT_CALL && tree_take_room(writer, event->call)) {

@@ -63,6 +63,15 @@ START_TEST(three_views_show_a_recursion)
 }
 END_TEST
 
+START_TEST(views_keep_to_statements_rather_than_lines)
+{
+    write_file("p.c", "int f(int n) { return n; }\nint main(void) { for (int i = 0; i < 1; i++)\n"
+                      "f(1 +\n2); }\n");
+    assert_matches(must_run("stackgrade trace p.c"),
+                   "\ni\\+\\+ +p\\.c:2\n.*│ 2\\);\n[^\n]*┌ f\\(3\\)");
+}
+END_TEST
+
 START_TEST(result_slots_fill_on_the_way_back)
 {
     assert_matches(story_of(trace(silnia, 0)),
@@ -336,6 +345,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, three_views_show_a_recursion);
+    tcase_add_test(tests, views_keep_to_statements_rather_than_lines);
     tcase_add_test(tests, result_slots_fill_on_the_way_back);
     tcase_add_test(tests, a_call_without_labels_returns_to_the_next_line);
     tcase_add_loop_test(tests, values_are_shown_as_written, 0, G_N_ELEMENTS(values));

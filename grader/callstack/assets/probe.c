@@ -200,9 +200,9 @@ static Activation *unwind_to(uintptr_t pointer)
 #define CALLERS_POINTER (*(uintptr_t *)__builtin_frame_address(0))
 #define CALLERS_LOWEST ((uintptr_t)__builtin_dwarf_cfa())
 
-void __cyg_profile_func_enter(const char *function, void *site __attribute__((unused)))
+void __cyg_profile_func_enter(void *function, void *site __attribute__((unused)))
 {
-    Activation frame = {CALLERS_POINTER, function - __ehdr_start};
+    Activation frame = {CALLERS_POINTER, (const char *)function - __ehdr_start};
     unwind_to(frame.pointer + 1);
     prepare_frame(frame.function, frame.pointer);
     log_event((LogEntry){LOG_ENTER, 0, frame.pointer, frame.function}, CALLERS_LOWEST);
