@@ -238,6 +238,7 @@ void build_error_undefined(TestResult *test, const FileSet *sources, const char 
 
 void build_error_blame_warning(TestResult *test, const FileSet *sources, const char *messages)
 {
+    int undeclared_on = 0;
     g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
     for (GStrv line = lines; *line && g_str_has_suffix(test->cause, " pointer"); line++) {
         g_auto(Complaint) warning = {0};
@@ -261,6 +262,16 @@ void build_error_blame_warning(TestResult *test, const FileSet *sources, const c
                              "needs & before a variable, and %%s is only for strings.",
                              warning.line);
             test_result_set_cause(test, "number passed as an address");
+        } else if (strstr(warning.words, "-Wimplicit-function-declaration")) {
+            undeclared_on = warning.line;
+        } else if (warning.line == undeclared_on &&
+                   g_regex_match_simple("pointer from integer", warning.words, 0, 0)) {
+            test_result_fail(test, test->verdict,
+                             "Line %d calls a function that is not declared, so C takes the "
+                             "pointer that it returns for an int, and cuts it short. Add its "
+                             "#include, or declare it above.",
+                             warning.line);
+            test_result_set_cause(test, "pointer from an undeclared function");
         }
     }
 }

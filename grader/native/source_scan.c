@@ -1,85 +1,35 @@
 #include "native/source_scan.h"
 
-#include <string.h>
+#include "native/tokens.h"
 
 enum {
     MOST_LOOPS_TRIED = 200
 };
 
-static gsize length_of_non_code(const char *at)
+static int last_line_of_statement(const Token *token)
 {
-    if (at[0] == '/' && at[1] == '/')
-        return strcspn(at, "\n");
-    if (at[0] == '/' && at[1] == '*') {
-        const char *end = strstr(at + 2, "*/");
-        return end ? (gsize)(end + 2 - at) : strlen(at);
-    }
-    if (*at != '"' && *at != '\'')
-        return 0;
-    gsize length = 1;
-    while (at[length] && at[length] != *at && at[length] != '\n')
-        length += at[length] == '\\' && at[length + 1] ? 2 : 1;
-    return length + (at[length] == *at);
-}
-
-/* A copy with comments and quoted text blanked, and each line ending in LF. */
-static char *code_only(const char *source)
-{
-    char *code = g_strdup(source);
-    for (char *at = code; (at = strchr(at, '\r')); at++)
-        *at = at[1] == '\n' ? ' ' : '\n';
-    for (char *at = code; *at;) {
-        gsize length = length_of_non_code(at);
-        at += length == 0;
-        for (; length > 0; length--, at++)
-            *at = *at == '\n' ? '\n' : ' ';
-    }
-    return code;
-}
-
-static gboolean is_letter(char character)
-{
-    return g_ascii_isalnum(character) || character == '_';
-}
-
-static gboolean word_at(const char *code, const char *at, const char *word)
-{
-    gsize length = strlen(word);
-    return strncmp(at, word, length) == 0 && !is_letter(at[length]) &&
-           (at == code || !is_letter(at[-1]));
-}
-
-/* The line on which the statement that starts at `at`, on `line`, ends. */
-static int last_line_of_statement(const char *code, const char *at, int line)
-{
-    gboolean awaits_while = word_at(code, at, "do");
-    for (int depth = 0; *at; at++) {
-        line += *at == '\n';
-        depth += (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
-        if (depth > 0 || (*at != ';' && *at != '}'))
-            continue;
-        const char *next = at + 1 + strspn(at + 1, " \t\n");
-        if (awaits_while && word_at(code, next, "while"))
+    for (gboolean awaits_while = token_is(token, "do");;) {
+        const Token *end = token_find(token, ";{");
+        if (token_is(end, "{"))
+            end = token_find(end + 1, "}");
+        token = token_past_labels(token_after(end));
+        if (awaits_while && token_is(token, "while"))
             awaits_while = FALSE;
-        else if (!word_at(code, next, "else"))
-            break;
+        else if (!token_is(token, "else"))
+            return end->line;
     }
-    return line;
 }
 
 int source_scan_loop(const char *source, int first, int last)
 {
-    g_autofree char *code = code_only(source);
-    const char *at = code;
-    int line = 1;
-    for (; *at && (*at != '\n' || line < first); at++)
-        line += *at == '\n';
-    for (int tried = 0; at > code && tried < MOST_LOOPS_TRIED;) {
-        line -= *--at == '\n';
-        if (!word_at(code, at, "while") && !word_at(code, at, "for") && !word_at(code, at, "do"))
+    g_autoptr(GArray) tokens = tokens_read(source);
+    for (guint i = tokens->len, tried = 0; i-- > 0 && tried < MOST_LOOPS_TRIED;) {
+        const Token *token = &g_array_index(tokens, Token, i);
+        if (token->line > first ||
+            !(token_is(token, "while") || token_is(token, "for") || token_is(token, "do")))
             continue;
-        if (last_line_of_statement(code, at, line) >= last)
-            return line;
+        if (last_line_of_statement(token) >= last)
+            return token->line;
         tried++;
     }
     return 0;
@@ -87,13 +37,12 @@ int source_scan_loop(const char *source, int first, int last)
 
 int source_scan_word(const char *source, const char *word)
 {
-    g_autofree char *code = code_only(source);
-    int line = 1;
-    for (const char *at = code; *at; at++) {
-        if (word_at(code, at, word))
-            return line;
-        line += *at == '\n';
-    }
+    /* Without their #, directives are read too. */
+    g_autofree char *code = g_strdelimit(g_strdup(source), "#", ' ');
+    g_autoptr(GArray) tokens = tokens_read(code);
+    for (const Token *token = (const Token *)tokens->data; token->type != TOKEN_END; token++)
+        if (token_is(token, word))
+            return token->line;
     return 0;
 }
 

@@ -7,35 +7,51 @@
 static uint64_t depth;
 static uintptr_t outermost_frame;
 
+/* NULL once the table is full: such a function is not counted. */
 static MeteredFunction *function_at(void *address)
 {
-    static MeteredFunction past_the_table;
     MeterRecord *meter = &test.record->meter;
     uint32_t place = program_place((uintptr_t)address);
     for (uint32_t i = 0; i < meter->function_count; i++)
         if (meter->functions[i].place == place)
             return &meter->functions[i];
-    if (meter->function_count >= MOST_METERED_FUNCTIONS) {
-        past_the_table.active = 0;
-        return &past_the_table;
-    }
+    if (meter->function_count >= MOST_METERED_FUNCTIONS)
+        return NULL;
     meter->functions[meter->function_count].place = place;
     return &meter->functions[meter->function_count++];
+}
+
+/* Calls at or below `frame` are over, even those that longjmp left without a return. */
+static void end_calls_from(uintptr_t frame)
+{
+    MeterRecord *meter = &test.record->meter;
+    for (uint32_t i = 0; i < meter->function_count; i++) {
+        if (meter->functions[i].first_frame <= frame) {
+            depth -= meter->functions[i].active;
+            meter->functions[i].active = 0;
+        }
+    }
 }
 
 void __cyg_profile_func_enter(void *address, void *return_address)
 {
     MeterRecord *meter = &test.record->meter;
     MeteredFunction *function = function_at(address);
+    if (!function)
+        return;
     uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    if (++function->active > 1 && !function->recursive_call)
+    /* Our caller's frame pointer, which we saved. */
+    uintptr_t caller_frame = *(uintptr_t *)frame;
+    end_calls_from(caller_frame);
+    if (++function->active == 1)
+        function->first_frame = caller_frame;
+    else if (!function->recursive_call)
         function->recursive_call = program_place((uintptr_t)return_address - 1);
     for (uint32_t i = 0; i < meter->function_count; i++)
         if (meter->functions[i].active && meter->functions[i].nesting < function->active)
             meter->functions[i].nesting = function->active;
-    /* Our caller's frame pointer, which we saved, marks where the student's frames begin. */
     if (depth == 0)
-        outermost_frame = *(uintptr_t *)frame;
+        outermost_frame = caller_frame;
     if (++depth > meter->deepest) {
         meter->deepest = depth;
         meter->deepest_call = program_place((uintptr_t)return_address - 1);
@@ -48,8 +64,12 @@ void __cyg_profile_func_enter(void *address, void *return_address)
 
 void __cyg_profile_func_exit(void *address, void *return_address UNUSED)
 {
-    function_at(address)->active--;
-    depth--;
+    MeteredFunction *function = function_at(address);
+    end_calls_from(*(uintptr_t *)__builtin_frame_address(0));
+    if (function && function->active > 0) {
+        function->active--;
+        depth--;
+    }
 }
 
 void __sanitizer_cov_trace_pc(void)

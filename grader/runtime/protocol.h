@@ -122,6 +122,7 @@ typedef struct {
 } HeapRecord;
 
 typedef struct {
+    uint64_t first_frame; /* of its outermost call that is under way */
     uint32_t place;
     uint32_t recursive_call; /* where it was first called while active, or 0 */
     uint32_t active;

@@ -91,6 +91,15 @@ START_TEST(shares_globals_as_an_ordinary_link_does)
                    "f");
 }
 
+START_TEST(tells_a_teacher_whose_code_needs_fcommon)
+{
+    write_c_exercise("driver: d.c\ntests: [{name: t}]\n", "int size = 20;\n");
+    write_beside("d.c", "int size;\nint main(void) { size = 8; }\n");
+    Outcome outcome = run("stackgrade verify --course course");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_matches(outcome.out, "definition\\s+of\\s+size.*-fcommon");
+}
+
 START_TEST(compiles_the_driver_against_the_students_header)
 {
     write_c_exercise("", "#include \"s.h\"\nvoid put(S *s, int n) { s->n = n; }\n"
@@ -168,6 +177,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, gives_a_hint_above_the_compilers_words, 0, G_N_ELEMENTS(errors));
     tcase_add_loop_test(tests, accepts_beginners_habits, 0, G_N_ELEMENTS(harmless));
     tcase_add_test(tests, shares_globals_as_an_ordinary_link_does);
+    tcase_add_test(tests, tells_a_teacher_whose_code_needs_fcommon);
     tcase_add_test(tests, compiles_the_driver_against_the_students_header);
     tcase_add_test(tests, uses_the_references_copy_but_in_a_handout_the_students);
     tcase_add_test(tests, passes_on_a_warning_that_may_explain_a_failure);

@@ -113,6 +113,8 @@ static const struct {
      "Line 3 returns the address of a local"},
     {"int main(void) { int n = 0;\n sscanf(\"1\", \"%d\", n); }", "memory-error", 3,
      "needs & before"},
+    {"int main(void) { char *p = strchrnul(strdup(\"0\"), '0');\n return *p; }", "memory-error", 3,
+     "Line 2 calls a function that is not declared"},
     {"int main(void) { int *p = malloc(10);\n p[2] = 0; }", "memory-error", 3, "sizeof missing"},
     {"int main(void) { int *p = malloc(2 * sizeof *p);\n p[2] = 0; }", "memory-error", 3,
      "in main\\.$"},

@@ -167,6 +167,10 @@ static const struct {
     {"not_recursive: [f]", LOOP,
      "static int g(int n) { return n > 1 ? n + g(n - 1) : n; }\nint f(int n) { return g(n); }",
      "passed rule-broken", "g was called again"},
+    {"not_recursive: true, max_depth: 2", LOOP,
+     "#include <setjmp.h>\njmp_buf back; int s;\nvoid add(int n) { s += n; longjmp(back, 1); }\n"
+     "int f(volatile int n) { setjmp(back); if (n) add(n--); return s; }",
+     "passed passed", NULL},
     {"max_depth: 10", LOOP, RECURSION, "passed rule-broken", "at most 10 calls deep.*reached 51"},
     {"max_stack: 2KiB", LOOP, "int f(int n) { char a[4000]; return n * (n + 1) / 2; }",
      "rule-broken rule-broken", "at most 2 KiB"},

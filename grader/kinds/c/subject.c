@@ -79,10 +79,11 @@ static GPtrArray *new_objects(void)
 }
 
 Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const char *const *flags,
-                     gboolean cached, GError **error)
+                     gboolean is_reference, GError **error)
 {
     g_autoptr(Subject) subject = g_new0(Subject, 1);
     subject->parts = parts;
+    subject->is_reference = is_reference;
     subject->sources = fileset_new();
     subject->objects = new_objects();
     subject->messages = g_string_new(NULL);
@@ -98,7 +99,7 @@ Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const c
         g_auto(GStrv) all_flags = join_flags(parts, own ? flags : NULL);
         CompileJob job = {view, source->name, (const char *const *)all_flags};
         g_auto(Compiled) compiled = {0};
-        if (!(cached ? compile_cached : compile_source)(&job, &compiled, error))
+        if (!(is_reference ? compile_cached : compile_source)(&job, &compiled, error))
             return NULL;
         g_string_append(subject->messages, compiled.messages);
         if (compiled.object)
@@ -110,7 +111,7 @@ Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const c
     return g_steal_pointer(&subject);
 }
 
-Subject *subject_for(CExercise *c, const FileSet *files, gboolean cached, GError **error)
+Subject *subject_for(CExercise *c, const FileSet *files, gboolean is_reference, GError **error)
 {
     g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
     if (c->meters_calls)
@@ -128,7 +129,7 @@ Subject *subject_for(CExercise *c, const FileSet *files, gboolean cached, GError
     }
     g_ptr_array_add(flags, NULL);
     Subject *subject = subject_new(&c->parts, c->exercise->id, files,
-                                   (const char *const *)flags->pdata, cached, error);
+                                   (const char *const *)flags->pdata, is_reference, error);
     if (subject) {
         subject->counts_work = c->meters_work;
         subject->exports = json_object_get(c->key, "exports");
@@ -278,6 +279,36 @@ static GStrv choose_exports(const Subject *subject, const GPtrArray *teacher, Bu
     return g_strv_builder_end(exports);
 }
 
+typedef struct {
+    GHashTable *by_teacher;
+    TestResult **failure;
+} ClashSearch;
+
+static const char *find_clash(const Symbol *symbol, gpointer data)
+{
+    const ClashSearch *search = data;
+    if (*search->failure || symbol->role != SYMBOL_DEFINED || !symbol->is_writable ||
+        *symbol->name == '_' || !g_hash_table_contains(search->by_teacher, symbol->name))
+        return NULL;
+    *search->failure = test_result_new("", 0, FALSE);
+    test_result_fail(*search->failure, VERDICT_BUILD_ERROR,
+                     "There is a multiple definition of %s: the test's code has one too. To share "
+                     "it, add -fcommon to cflags or declare one of them extern; to keep them "
+                     "apart, make one static.",
+                     symbol->name);
+    return NULL;
+}
+
+/* A student's variable is private, so old code that needs -fcommon would link and share nothing.
+ * The reference is held to an ordinary link instead. */
+static void refuse_clashes(const Subject *reference, const GPtrArray *teacher, Build *build)
+{
+    g_autoptr(GHashTable) by_teacher = names_in(teacher, SYMBOL_DEFINED);
+    for (guint i = 0; i < reference->objects->len; i++)
+        symbols_visit(reference->objects->pdata[i], find_clash,
+                      &(ClashSearch){by_teacher, &build->failure});
+}
+
 static gboolean link_build(Subject *subject, const FileSet *drivers, const char *label,
                            Build *build, GError **error)
 {
@@ -285,6 +316,8 @@ static gboolean link_build(Subject *subject, const FileSet *drivers, const char 
     if (!gather_teacher_objects(subject, drivers, label, teacher, &build->failure, error))
         return FALSE;
     build->exports = choose_exports(subject, teacher, build);
+    if (subject->is_reference)
+        refuse_clashes(subject, teacher, build);
     if (build->failure)
         return TRUE;
     LinkJob job = {teacher, subject->objects, (const char *const *)build->exports,

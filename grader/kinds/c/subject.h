@@ -15,11 +15,12 @@ typedef struct {
 
 struct Subject {
     Parts *parts;
-    FileSet *sources;     /* its own, then any that it borrows; named for the compiler's view */
-    GPtrArray *objects;   /* of GBytes */
-    guint own_objects;    /* how many of those are not borrowed */
-    GString *messages;    /* the compiler's */
-    TestResult *failure;  /* if it does not compile */
+    FileSet *sources;    /* its own, then any that it borrows; named for the compiler's view */
+    GPtrArray *objects;  /* of GBytes */
+    guint own_objects;   /* how many of those are not borrowed */
+    GString *messages;   /* the compiler's */
+    TestResult *failure; /* if it does not compile */
+    gboolean is_reference;
     gboolean counts_work; /* as in LinkJob */
     /* The names, beside main, that the teacher's code may expect of it. */
     const json_t *exports;
@@ -27,11 +28,11 @@ struct Subject {
 };
 
 /* `files` are a submission's, for exercise `id`. `flags`, which may be NULL, are for them alone.
- * The teacher's own code is `cached`. */
+ * A reference's objects are cached. */
 Subject *subject_new(Parts *parts, const char *id, const FileSet *files, const char *const *flags,
-                     gboolean cached, GError **error);
+                     gboolean is_reference, GError **error);
 /* The same with the flags and exports that a C exercise's tests need. */
-Subject *subject_for(CExercise *c, const FileSet *files, gboolean cached, GError **error);
+Subject *subject_for(CExercise *c, const FileSet *files, gboolean is_reference, GError **error);
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
