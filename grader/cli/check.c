@@ -183,6 +183,7 @@ static int run(const Invocation *given, GError **error)
     check.request = (CheckRequest){
         .student = check.invocation.student,
         .jobs = given->jobs,
+        .practice = enrolment->purpose == ENROLMENT_PRACTICE,
         .may_resubmit = g_strv_contains(WORDS("gradescope", "classroom50"), given->format)};
     g_auto(HeadStart) head_start = 0;
     g_autoptr(Course) course = load_course(&check, enrolment, &head_start, error);

@@ -112,7 +112,7 @@ SubmissionResult *check_submission(const CheckRequest *request, GError **error)
         g_ptr_array_add(jobs, job);
         if (!job->result)
             g_ptr_array_add(misses, job);
-        if (job->files && !request->foreign)
+        if (job->files && !request->foreign && !request->practice)
             unsaved_consider(unsaved, job->exercise, job->files,
                              job->result ? job->result->not_started
                                          : grade_is_not_started(job->exercise, &job->attempt));

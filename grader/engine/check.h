@@ -13,6 +13,7 @@ typedef struct {
     guint jobs;
     gboolean may_resubmit, run_starter; /* as in an Attempt */
     gboolean foreign;                   /* a folder that is not the user's own work */
+    gboolean practice;                  /* nobody is to hand it in */
 } CheckRequest;
 
 /* The result is the caller's. It warns of unsaved work, and still holds the hidden tests' details.

@@ -112,6 +112,7 @@ START_TEST(practice_gives_full_feedback_on_another_variant)
     Outcome outcome = run(
         "cd mine && echo 'q = 1' >>practice/1/x/answers.txt && stackgrade check practice/1 -e x");
     assert_matches(outcome.out, format("expected %s.*f\\(2\\).*practice sheet", key_for(n)));
+    assert_lacks(outcome.out, "Untracked");
     assert_matches(must_run("cd mine && stackgrade show x --practice"), "practice/2");
     assert_lacks(run("cd mine && git status --short -uall && stackgrade check").out, "practice");
     assert_matches(run("tar -cf handed.tar -C mine/practice/1 x && stackgrade check handed.tar "
