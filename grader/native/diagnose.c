@@ -122,9 +122,9 @@ static void diagnose_assertion(Diagnosis *diagnosis, const Record *record, TestR
 {
     g_autofree char *words = text_printable(record->text, -1);
     g_autofree char *name = g_path_get_basename(record->kind);
-    test_result_fail(test, VERDICT_WRONG_ANSWER, "%s%s (%s, line %d).",
+    test_result_fail(test, VERDICT_WRONG_ANSWER, "%s%s (%s, line %d).%s",
                      g_str_has_prefix(words, "Assertion") ? "" : "A check failed: ", words, name,
-                     record->number);
+                     record->number, diagnose_unset_value(words));
     test_result_set_cause(test, "failed check (%s, line %d)", name, record->number);
     const File *own = fileset_find(diagnosis->sources, record->kind);
     if (own)

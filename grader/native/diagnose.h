@@ -24,6 +24,10 @@ gboolean diagnose_run(Diagnosis *diagnosis, const RunRequest *request, const Run
 /* Fails `test` for blocks that were left allocated. */
 void diagnose_leak(Diagnosis *diagnosis, const Leak *leak, TestResult *test);
 
+/* A sentence, with a space before it, if `text` shows the filling of memory that was never set;
+ * otherwise "". */
+const char *diagnose_unset_value(const char *text);
+
 /* The innermost of some frames that is in the student's code; failing that, the innermost. */
 typedef struct {
     Place place;

@@ -7,6 +7,16 @@ enum {
     NULL_PAGE_BYTES = 64 << 10
 };
 
+/* The numbers are ASan's and the compiler's fillings as an int, give or take 1, and as a long. */
+const char *diagnose_unset_value(const char *text)
+{
+    return g_regex_match_simple("-109479558[567]|-168430(09|10|11)|-4702111234474983746|"
+                                "-72340172838076674|\\xBE\\xBE|\\xFE\\xFE",
+                                text, G_REGEX_RAW, 0)
+               ? " That is the value of a variable or of malloc's memory that was never set."
+               : "";
+}
+
 static void tell_null(const char *actor, gboolean in_library, TestResult *test)
 {
     test_result_fail(
@@ -48,10 +58,7 @@ static void tell_index(const Record *record, const char *actor, TestResult *test
     g_autofree char *index = g_match_info_fetch(match, 1);
     g_autofree char *length = g_match_info_fetch(match, 2);
     gint64 count = length ? g_ascii_strtoll(length, NULL, 10) : 0;
-    gboolean unset = index && g_strv_contains(WORDS("-1094795586", "-1094795585", "-1094795587",
-                                                    "-16843010", "-16843009", "-16843011"),
-                                              index);
-    if (unset)
+    if (*diagnose_unset_value(record->text))
         test_result_fail(
             test, VERDICT_UNDEFINED_BEHAVIOUR,
             "%s indexes an array with a variable that was never set, and so goes out "
@@ -93,13 +100,14 @@ void diagnose_undefined(Diagnosis *diagnosis, const Record *record, TestResult *
         test_result_set_cause(test, "division by zero");
     } else if (strcmp(kind, "signed-integer-overflow") == 0) {
         const char *sum = strstr(words, ": ");
-        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR, "%s overflows a signed integer: %s.",
-                         actor, sum ? sum + 2 : words);
+        test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR, "%s overflows a signed integer: %s.%s",
+                         actor, sum ? sum + 2 : words, diagnose_unset_value(words));
         test_result_set_cause(test, "integer overflow");
     } else {
         test_result_fail(test, VERDICT_UNDEFINED_BEHAVIOUR,
                          "%s does something that C leaves undefined: %s.%s", actor, words,
-                         strstr(kind, "-load") ? " Was that variable ever set?" : "");
+                         strstr(kind, "-load") ? " Was that variable ever set?"
+                                               : diagnose_unset_value(words));
         test_result_set_cause(test, "%s", kind);
     }
 }
@@ -135,7 +143,9 @@ static const char *advise_on_size(Diagnosis *diagnosis, const Record *record)
     if (record->region.size == sizeof(void *) &&
         line_matches(&origin, "alloc *\\( *sizeof[^*]*(\\* *\\)[^*]*)?$"))
         return " That is the size of a pointer: did you mean sizeof *p?";
-    if (by_library || line_matches(&origin, "alloc *\\([^+]*strlen[^+]*$"))
+    Site access = SITE_OF(diagnosis, &record->backtrace);
+    if (by_library || line_matches(&access, "'\\\\0'") ||
+        line_matches(&origin, "alloc *\\([^+]*strlen[^+]*$"))
         return record->is_write ? " A string needs strlen + 1 bytes, to hold its final '\\0'."
                                 : " A string must end with '\\0'.";
     if (record->size > 1 &&

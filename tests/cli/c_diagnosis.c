@@ -115,6 +115,8 @@ static const struct {
      "needs & before"},
     {"int main(void) { char *p = strchrnul(strdup(\"0\"), '0');\n return *p; }", "memory-error", 3,
      "Line 2 calls a function that is not declared"},
+    {"int main(void) { char *p = malloc(3);\n p[3] = '\\0'; }", "memory-error", 3, "strlen \\+ 1"},
+    {"int main(void) { int *n = malloc(4);\n int a[*n]; }", "undefined-behaviour", 3, "never set"},
     {"int main(void) { int *p = malloc(10);\n p[2] = 0; }", "memory-error", 3, "sizeof missing"},
     {"int main(void) { int *p = malloc(2 * sizeof *p);\n p[2] = 0; }", "memory-error", 3,
      "in main\\.$"},

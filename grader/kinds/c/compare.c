@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "kinds/c/expected.h"
+#include "native/diagnose.h"
 
 enum {
     MOST_SAMPLE_BYTES = 4000,
@@ -110,11 +111,7 @@ static const char *remark_on(Line expected, Line actual)
         g_regex_match_simple("^[^:]*[A-Za-z\\x80-\\xFF]{3}[^:]*:", got, G_REGEX_RAW, 0) &&
         !strchr(wanted, ':'))
         return " Print only what is asked for, with no prompt or label.";
-    if (g_regex_match_simple("-1094795586|-16843010|-4702111234474983746|-72340172838076674|"
-                             "\\xBE\\xBE|\\xFE\\xFE",
-                             got, G_REGEX_RAW, 0))
-        return " That is the value of a variable or of malloc's memory that was never set.";
-    return "";
+    return diagnose_unset_value(got);
 }
 
 static char *opening(const Comparison *comparison)
