@@ -7,6 +7,7 @@
 #include "engine/collect.h"
 #include "gradebook/shard.h"
 #include "gradebook/students.h"
+#include "sandbox/sandbox.h"
 #include "submission/location.h"
 
 static struct {
@@ -54,23 +55,14 @@ void class_run_clear(ClassRun *run)
 static gboolean load_course(ClassRun *run, const Invocation *invocation, GError **error)
 {
     Invocation chosen = *invocation;
+    run->exercises = g_strdupv(invocation->exercises);
     if (given.assignments) {
         chosen.exercises = (char *[]){NULL};
         g_autoptr(Course) outline = invocation_load_course(&chosen, error);
-        if (!outline)
+        if (!outline ||
+            !assignments_choose(outline->assignments, (const char *const *)given.assignments,
+                                &run->exercises, error))
             return FALSE;
-        g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
-        if (invocation->exercises)
-            g_strv_builder_addv(ids, (const char **)invocation->exercises);
-        for (GStrv id = given.assignments; *id; id++) {
-            const Assignment *assignment = assignment_named(outline->assignments, *id);
-            if (!assignment)
-                return error_set(error, ERROR_INPUT, "course.yaml has no assignment \"%s\"", *id);
-            g_strv_builder_addv(ids, (const char **)assignment->exercises);
-        }
-        run->exercises = g_strv_builder_end(ids);
-    } else {
-        run->exercises = g_strdupv(invocation->exercises);
     }
     chosen.exercises = run->exercises;
     run->course = invocation_load_course(&chosen, error);
@@ -183,6 +175,16 @@ static gboolean require_copy(const Roster *roster, GError **error)
     return TRUE;
 }
 
+/* Landlock grants no such folder anyway; without it, each must be closed to classmates' code. */
+static void hide_local_work(const Roster *roster)
+{
+    for (guint i = 0; sandbox_landlock_level() == 0 && i < roster->entries->len; i++) {
+        const RosterEntry *entry = roster_at(roster, i);
+        if (entry->location && !entry->uploaded && !location_is_remote(entry->location))
+            sandbox_hide(entry->location);
+    }
+}
+
 static Roster *load_roster(const Course *course, const char *source, GError **error)
 {
     given.roster.out = given.out;
@@ -191,6 +193,7 @@ static Roster *load_roster(const Course *course, const char *source, GError **er
         return NULL;
     for (guint i = 0; i < roster->notes->len; i++)
         cli_say("%s", (const char *)roster->notes->pdata[i]);
+    hide_local_work(roster);
     /* Whatever is wrong with the gradebook is told when it is opened to be written. */
     g_autoptr(Gradebook) book = roster->lists_everyone ? NULL : gradebook_open(given.out, NULL);
     if (book)

@@ -5,10 +5,11 @@
 
 static char *by, *why;
 static gboolean again;
+static GStrv assignments;
 
 static const char guide[] =
-    "Decide with `stackgrade settle DIR DECISION --why TEXT`, for all of it or for --student and "
-    "-e.\n"
+    "Decide with `stackgrade settle DIR DECISION --why TEXT`; --student, --assignment and -e "
+    "narrow it.\n"
     "Where the time is in doubt:\n"
     "  trust-dates  take it as handed in when its commit is dated, or else as early as it can be\n"
     "  first-seen   take it as handed in when it was first seen\n"
@@ -64,7 +65,11 @@ static int run_settle(const Invocation *invocation, GError **error)
     for (GStrv id = invocation->exercises; id && *id; id++)
         if (!g_strv_contains((const char *const *)grades->policy->syllabus->exercise_ids, *id))
             return error_set(error, ERROR_INPUT, "the course has no exercise \"%s\"", *id);
-    HeldChoice choice = {owner, (const char *const *)invocation->exercises};
+    g_auto(GStrv) exercises = g_strdupv(invocation->exercises);
+    if (!assignments_choose(grades->policy->syllabus->assignments, (const char *const *)assignments,
+                            &exercises, error))
+        return ERROR_INPUT;
+    HeldChoice choice = {owner, (const char *const *)exercises};
     if (invocation->arguments[1])
         decide(grades, &choice, invocation, error);
     else
@@ -73,6 +78,8 @@ static int run_settle(const Invocation *invocation, GError **error)
 }
 
 static const GOptionEntry options[] = {
+    {"assignment", 'a', 0, G_OPTION_ARG_FILENAME_ARRAY, &assignments,
+     "Only this assignment's exercises; may be repeated", "ID"},
     {"why", 0, 0, G_OPTION_ARG_FILENAME, &why, "The reason, which is kept", "TEXT"},
     {"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "Who decided (default: your user name)", "NAME"},
     {"again", 0, 0, G_OPTION_ARG_NONE, &again, "Change earlier decisions too", NULL},

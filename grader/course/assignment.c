@@ -127,12 +127,29 @@ GPtrArray *assignments_read(const Spec *list, GTimeZone *zone, const char *const
     return assignments;
 }
 
-const Assignment *assignment_named(const GPtrArray *assignments, const char *id)
+static const Assignment *assignment_named(const GPtrArray *assignments, const char *id)
 {
     for (guint i = 0; i < assignments->len; i++)
         if (g_str_equal(((const Assignment *)assignments->pdata[i])->id, id))
             return assignments->pdata[i];
     return NULL;
+}
+
+gboolean assignments_choose(const GPtrArray *assignments, const char *const *ids, GStrv *exercises,
+                            GError **error)
+{
+    for (; ids && *ids; ids++) {
+        const Assignment *assignment = assignment_named(assignments, *ids);
+        if (!assignment)
+            return error_set(error, ERROR_INPUT, "course.yaml has no assignment \"%s\"", *ids);
+        g_autoptr(GStrvBuilder) longer = g_strv_builder_new();
+        if (*exercises)
+            g_strv_builder_addv(longer, (const char **)*exercises);
+        g_strv_builder_addv(longer, (const char **)assignment->exercises);
+        g_strfreev(*exercises);
+        *exercises = g_strv_builder_end(longer);
+    }
+    return TRUE;
 }
 
 const Assignment *assignment_of(const GPtrArray *assignments, const char *exercise_id)

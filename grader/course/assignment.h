@@ -24,8 +24,11 @@ typedef struct {
 /* Reads course.yaml's `assignments`, reporting through spec_fail. The caller owns the array. */
 GPtrArray *assignments_read(const Spec *list, GTimeZone *zone, const char *const *exercise_ids);
 
-/* NULL when there is none with that id. */
-const Assignment *assignment_named(const GPtrArray *assignments, const char *id);
+/* Adds the exercises of the assignments that `ids` names to the caller's list. Either list may be
+ * NULL. An unknown id is an ERROR_INPUT. */
+gboolean assignments_choose(const GPtrArray *assignments, const char *const *ids, GStrv *exercises,
+                            GError **error);
+
 /* NULL when the exercise is in none. */
 const Assignment *assignment_of(const GPtrArray *assignments, const char *exercise_id);
 

@@ -1,5 +1,7 @@
 #include "engine/collect.h"
 
+#include <signal.h>
+
 #include "base/pool.h"
 #include "course/calendar.h"
 #include "engine/sighting.h"
@@ -13,11 +15,24 @@ typedef struct {
     CollectTally *tally;
 } Collector;
 
+/* Whatever a library does with one student's files, the alarm ends that worker and no other. */
 static json_t *look(guint index, gpointer data, GError **error)
 {
     const Collector *collector = data;
-    return sighting_make(collector->job, collector->scopes, collector->job->entries->pdata[index],
-                         collector->earlier->pdata[index], error);
+    const Collecting *job = collector->job;
+    (void)signal(SIGALRM, SIG_DFL);
+    alarm(2 * (job->limits.seconds ?: FETCH_DEFAULT_SECONDS));
+    json_t *sighting = sighting_make(job, collector->scopes, job->entries->pdata[index],
+                                     collector->earlier->pdata[index], error);
+    alarm(0);
+    return sighting;
+}
+
+static const char *problem_of(const GError *failure)
+{
+    if (failure && g_str_has_suffix(failure->message, g_strsignal(SIGALRM)))
+        return "reading it did not end in twice the time of --fetch-timeout; it may be damaged";
+    return failure ? failure->message : NULL;
 }
 
 static gboolean record(guint index, json_t *sighting, const GError *failure, gpointer data,
@@ -27,9 +42,9 @@ static gboolean record(guint index, json_t *sighting, const GError *failure, gpo
     CollectTally *tally = collector->tally;
     const char *owner = students_owner(collector->job->entries->pdata[index]);
     gradebook_begin(collector->book);
-    students_set_problem(collector->book, owner, failure ? failure->message : NULL);
+    students_set_problem(collector->book, owner, problem_of(failure));
     if (failure) {
-        g_ptr_array_add(tally->failures, g_strdup_printf("%s: %s", owner, failure->message));
+        g_ptr_array_add(tally->failures, g_strdup_printf("%s: %s", owner, problem_of(failure)));
     } else {
         tally->collected++;
         tally->differing += sighting_store(collector->book, owner, sighting);

@@ -37,8 +37,8 @@ void gradebook_report_damage(Gradebook *book, const char *what)
 {
     if (!book->error)
         error_set(&book->error, ERROR_HOST,
-                  "%s is damaged (%s), and has been left as it is. Restore it from a backup, or "
-                  "move it away to grade afresh, without its times of collection",
+                  "%s is damaged (%s), and has been left as it is. Move it and any -wal file "
+                  "away; then restore a backup, or grade afresh without its times of collection",
                   book->path, what);
 }
 
@@ -211,7 +211,7 @@ static Gradebook *gradebook_new(const char *folder, const char *name)
 {
     Gradebook *book = g_new0(Gradebook, 1);
     book->folder = g_strdup(folder);
-    /* Absolute, or SQLite could take it for a URI. */
+    /* Absolute, as a URI needs it. */
     g_autofree char *path = g_build_filename(folder, name, NULL);
     book->path = g_canonicalize_filename(path, NULL);
     book->queries = g_hash_table_new_full(NULL, NULL, NULL, query_free);
@@ -219,16 +219,33 @@ static Gradebook *gradebook_new(const char *folder, const char *name)
     return book;
 }
 
-static void connect_to_file(Gradebook *book, int flags)
+static char *log_path(const Gradebook *book)
 {
-    succeeded(book, sqlite3_open_v2(book->path, &book->database, flags, NULL));
+    return g_strconcat(book->path, "-wal", NULL);
+}
+
+/* Even a reader makes the log, unless it is told that the file will not change. With no log, no
+ * run is going; so last term's folder, or another TA's, can be read without leave to write. */
+static char *address_of(const Gradebook *book)
+{
+    g_autofree char *log = log_path(book);
+    g_autofree char *uri = g_filename_to_uri(book->path, NULL, NULL);
+    gboolean frozen = access(book->folder, W_OK) != 0 && !g_file_test(log, G_FILE_TEST_EXISTS);
+    return g_strconcat(uri, frozen ? "?immutable=1" : "", NULL);
+}
+
+static void connect_to_file(Gradebook *book)
+{
+    g_autofree char *address = address_of(book);
+    succeeded(book, sqlite3_open_v2(address, &book->database,
+                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI, NULL));
     sqlite3_busy_timeout(book->database, MOST_WAIT_MILLISECONDS);
     run_script(book, "PRAGMA synchronous = NORMAL");
 }
 
 static gboolean open_existing(Gradebook *book, GError **error)
 {
-    connect_to_file(book, SQLITE_OPEN_READWRITE);
+    connect_to_file(book);
     g_autoptr(Query) query = gradebook_query(book, "PRAGMA user_version", "");
     gint64 format = query_next(query) ? query_integer(query) : 0;
     if (format == 0)
@@ -259,7 +276,7 @@ static gboolean write_empty(const char *folder, const char *name, GError **error
     /* SQLite would make it 0644 whatever the umask, and so shut out the other TAs. */
     if (!disk_write(book->path, "", 0, error))
         return FALSE;
-    connect_to_file(book, SQLITE_OPEN_READWRITE);
+    connect_to_file(book);
     run_script(book, "PRAGMA journal_mode = MEMORY; BEGIN");
     run_script(book, asset_text("gradebook/assets/schema.sql"));
     run_script(book, "PRAGMA user_version = " G_STRINGIFY(GRADEBOOK_FORMAT) "; COMMIT");
@@ -272,7 +289,7 @@ static gboolean create_if_absent(const Gradebook *book, GError **error)
     if (g_file_test(book->path, G_FILE_TEST_EXISTS))
         return TRUE;
     /* The log of a gradebook that was moved away would be played into this one. */
-    g_autofree char *log = g_strconcat(book->path, "-wal", NULL);
+    g_autofree char *log = log_path(book);
     g_unlink(log);
     g_autofree char *made = g_strconcat(book->path, ".new", NULL);
     return write_empty(book->folder, GRADEBOOK_FILE ".new", error) &&

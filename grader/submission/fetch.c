@@ -16,7 +16,7 @@
 #include "submission/transfer.h"
 
 enum {
-    DEFAULT_SECONDS = 300,
+
     DEFAULT_ATTEMPTS = 3,
     SILENT_SECONDS = 30,
     LOOK_EVERY_MS = 100,
@@ -131,7 +131,7 @@ gboolean fetch_repository(const char *path, const char *url, const char *secret,
             G_REGEX_RAW, 0))
         return error_set(error, ERROR_HOST, "%s is not an https, http, ssh or git URL", shown);
     Fetch fetch = {path, url, secret,
-                   .limits = {limits->seconds ?: DEFAULT_SECONDS,
+                   .limits = {limits->seconds ?: FETCH_DEFAULT_SECONDS,
                               limits->attempts ?: DEFAULT_ATTEMPTS,
                               limits->bytes ?: LIMIT_REPOSITORY_BYTES}};
     fetch.deadline = g_get_monotonic_time() + fetch.limits.seconds * G_TIME_SPAN_SECOND;

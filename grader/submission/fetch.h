@@ -3,6 +3,10 @@
 
 #include "base/error.h"
 
+enum {
+    FETCH_DEFAULT_SECONDS = 300
+};
+
 /* A 0 stands for the default. */
 typedef struct {
     guint seconds;  /* for all attempts together */

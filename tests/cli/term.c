@@ -60,6 +60,18 @@ START_TEST(each_assignment_may_have_repositories_of_its_own)
     assert_matches(batch_with("-a third").err, "no assignment \"third\"");
 }
 
+START_TEST(one_assignment_is_settled_at_a_time)
+{
+    write_two_weeks();
+    hand_in("ana", "one", 5, "2020-03-26 10:00");
+    hand_in("ana", "two", 5, "2020-03-26 11:00");
+    batch_at("2020-04-04 12:00");
+    must_run("stackgrade settle out trust-dates -a first --why 'no cron yet'");
+    assert_matches(must_run("stackgrade settle out"), "^  ana two [^\n]*\n\nDecide");
+    must_run("stackgrade settle out first-seen -a second --why 'the host says so'");
+    ck_assert_str_eq(grades_row("ana"), "5,4,9,graded");
+}
+
 START_TEST(scores_from_before_a_test_changed_are_told_of)
 {
     write_class_course(NULL);
@@ -185,11 +197,25 @@ START_TEST(the_gradebook_is_shared_as_the_umask_says)
     ck_assert_str_eq(must_run("stat -c %%a out out/gradebook.sqlite"), "770\n664\n");
 }
 
+START_TEST(last_terms_folder_answers_an_appeal_though_it_is_read_only)
+{
+    write_class_course(NULL);
+    write_answers("ana", "one", 5);
+    must_run("stackgrade batch class --course course --out '100%% old?' && chmod -R a-w 100*");
+    Outcome outcome =
+        run("%s stackgrade explain 100* ana",
+            geteuid() == 0 ? "setpriv --bounding-set=-dac_override --inh-caps=-all" : "");
+    must_run("chmod -R u+w 100*");
+    assert_matches(outcome.out, "Total of all exercises: 5/10");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, last_terms_folder_answers_an_appeal_though_it_is_read_only);
     tcase_add_test(tests, a_narrowed_run_vouches_only_for_its_own_exercises);
     tcase_add_test(tests, a_narrowed_run_hides_no_evidence_against_a_plain_folder);
     tcase_add_test(tests, each_assignment_may_have_repositories_of_its_own);
+    tcase_add_test(tests, one_assignment_is_settled_at_a_time);
     tcase_add_test(tests, scores_from_before_a_test_changed_are_told_of);
     tcase_add_test(tests, exercises_come_and_go);
     tcase_add_test(tests, a_classmates_repository_neither_counts_nor_is_shown);

@@ -40,7 +40,20 @@ START_TEST(vast_work_takes_little_time_memory_and_room)
     ck_assert_str_eq(must_run("find out/reports out/site -size +200k"), "");
 }
 
+START_TEST(work_that_is_never_read_to_its_end_stops_nobody_else)
+{
+    write_class_course(NULL);
+    hand_in("ana", "one", 5, NULL);
+    hand_in("bob", "one", 5, NULL);
+    must_run("cd class/ana/.git && rm -r refs/heads/* && mkfifo packed-refs");
+    Outcome outcome = batch_with("-j 1 --fetch-timeout 3");
+    ck_assert_int_eq(outcome.status, 3);
+    assert_matches(grades_row("ana"), "^,,,.*did not end");
+    ck_assert_str_eq(grades_row("bob"), "5,0,5,graded");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, work_that_is_never_read_to_its_end_stops_nobody_else);
     tcase_add_loop_test(tests, vast_work_takes_little_time_memory_and_room, 0, G_N_ELEMENTS(cases));
 }

@@ -25,7 +25,7 @@ static void add_heading(GString *out, const StudentWork *work)
         if (facts[i][1])
             html_add(out, "<span>%s<bdi>%s</bdi></span>", facts[i][0], facts[i][1]);
     g_autofree char *total = wording_grade(&student->total);
-    html_add(out, "</p></div><p class=\"total\"><small>Total</small><b>%s</b>", total);
+    html_add(out, "</p></div><p class=\"total\"><small>All exercises</small><b>%s</b>", total);
     add_remark(out, &student->total);
     html_add(out, "</p></header>\n");
 }
