@@ -14,7 +14,8 @@ typedef struct {
 #define PROGRAM_DEVICE_OPTION(target)                                                              \
     {                                                                                              \
         "device", 0, 0, G_OPTION_ARG_FILENAME, target,                                             \
-            "F149, G2553, F5529 or FR6989 (default: F149, unless the program fits only another)",  \
+            "F149, G2553, F5529, FR6989, FG4618 or FR2355 (default: F149, if the program fits "    \
+            "it)",                                                                                 \
             "NAME"                                                                                 \
     }
 

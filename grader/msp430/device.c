@@ -19,7 +19,7 @@ const Msp430Device msp430_devices[MSP430_DEVICES] = {
      .vectors = {0xFFE0, 0x10000},
      .multiplier = 0x0130,
      .first_nmi = 0xFFFC,
-     .tables = {TABLE("f149"), TABLE("classic"), TABLE("common")}},
+     .tables = {TABLE("f149"), TABLE("f16x"), TABLE("classic"), TABLE("common")}},
     {.name = "MSP430G2553",
      .family = "^[fgx]2",
      .peripherals = {0, 0x0200},
@@ -38,21 +38,47 @@ const Msp430Device msp430_devices[MSP430_DEVICES] = {
      .flash = {0x4400, 0xFF80},
      .vectors = {0xFF80, 0x10000},
      .multiplier = 0x04C0,
+     .wide_multiplier = true,
      .first_nmi = 0xFFFA,
      .extended = true,
      .tables = {TABLE("f5529"), TABLE("extended"), TABLE("common")}},
     {.name = "MSP430FR6989",
-     .family = "^fr",
+     .family = "^fr[56]",
      .peripherals = {0, 0x1000},
      .ram = {0x1C00, 0x2400},
      .information = {0x1800, 0x1A00},
      .flash = {0x4400, 0xFF80},
      .vectors = {0xFF90, 0x10000},
      .multiplier = 0x04C0,
+     .wide_multiplier = true,
      .first_nmi = 0xFFFA,
      .extended = true,
      .fram = true,
      .tables = {TABLE("fr6989"), TABLE("extended"), TABLE("common")}},
+    {.name = "MSP430FG4618",
+     .family = "^[fx]g?46",
+     .peripherals = {0, 0x0200},
+     .ram = {0x1100, 0x3100},
+     .spare_ram = {0x0200, 0x0A00},
+     .information = {0x1000, 0x1100},
+     .flash = {0x3100, 0xFFC0},
+     .vectors = {0xFFC0, 0x10000},
+     .multiplier = 0x0130,
+     .first_nmi = 0xFFFC,
+     .extended = true,
+     .tables = {TABLE("fg4618"), TABLE("f149"), TABLE("f16x"), TABLE("classic"), TABLE("common")}},
+    {.name = "MSP430FR2355",
+     .family = "^fr[24]",
+     .peripherals = {0, 0x1000},
+     .ram = {0x2000, 0x3000},
+     .information = {0x1800, 0x1A00},
+     .flash = {0x8000, 0xFF80},
+     .vectors = {0xFFA2, 0x10000},
+     .multiplier = 0x04C0,
+     .wide_multiplier = true,
+     .first_nmi = 0xFFFA,
+     .extended = true,
+     .tables = {TABLE("fr2355"), TABLE("fr6989"), TABLE("extended"), TABLE("common")}},
 };
 
 static const char *without_prefix(const char *name)
@@ -114,8 +140,12 @@ bool msp430_device_symbol(const Msp430Device *device, const char *name, uint16_t
     /* On the newer devices NAME_L and NAME_H are the bytes of a register or of a mask. */
     bool high = g_str_has_suffix(name, "_H");
     bool half = device->extended && (high || g_str_has_suffix(name, "_L"));
-    const char *entry = find_entry(device, name, strlen(name) - (half ? 2 : 0));
-    if (!entry)
+    /* A register's address is also NAME_ in the headers, and __NAME in mspgcc's output. */
+    size_t before = g_str_has_prefix(name, "__") ? 2 : 0;
+    size_t after = half ? 2 : g_str_has_suffix(name + before, "_");
+    const char *entry = find_entry(device, name + before,
+                                   strlen(name + before) - MIN(after, strlen(name + before)));
+    if (!entry || (*entry != '@' && (before || after == 1)))
         return false;
     *value = (uint16_t)g_ascii_strtoull(entry + 1, NULL, 16);
     if (half && *entry == '@')

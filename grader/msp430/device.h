@@ -14,14 +14,15 @@ typedef struct {
     const char *family; /* a pattern for the names of its relatives, after "msp430" */
     Msp430Range peripherals, ram, spare_ram, information, flash, vectors;
     uint16_t multiplier;   /* the address of MPY, or 0 */
+    bool wide_multiplier;  /* the newer one, which has 32-bit operands too */
     uint16_t first_nmi;    /* vectors from this address up ignore GIE */
     bool extended;         /* an MSP430X core, which has PUSHM and POPM */
     bool fram;             /* program memory takes plain writes */
-    const char *tables[5]; /* of names, among the assets; ends with NULL */
+    const char *tables[6]; /* assets with its names, then its relatives'; ends with NULL */
 } Msp430Device;
 
 enum {
-    MSP430_DEVICES = 4
+    MSP430_DEVICES = 6
 };
 
 /* The default comes first. */

@@ -70,12 +70,13 @@ END_TEST
 START_TEST(compiled_recursions_give_what_they_give_natively)
 {
     static const char *const levels[] = {"-O0", "-O1", "-O2", "-Os"};
-    must_run("cp %s/tests/data/msp430/recursion.c . && cc recursion.c -o native && "
-             "clang --target=msp430 %s -ffreestanding -S recursion.c && clang --target=msp430 %s "
-             "-ffreestanding -c recursion.c && "
-             "ld.lld -Ttext=0x1100 -Tdata=0x200 -Tbss=0x240 --section-start=.rodata=0x4000 -e "
-             "start recursion.o -o a.elf",
-             TEST_SOURCE_DIR, levels[_i], levels[_i]);
+    must_run(
+        "cp %s/tests/data/msp430/recursion.c . && cc recursion.c -o native && "
+        "clang --target=msp430 %s -g -ffreestanding -S recursion.c && clang --target=msp430 %s "
+        "-ffreestanding -c recursion.c && "
+        "ld.lld -Ttext=0x1100 -Tdata=0x200 -Tbss=0x240 --section-start=.rodata=0x4000 -e "
+        "start recursion.o -o a.elf",
+        TEST_SOURCE_DIR, levels[_i], levels[_i]);
     json_t *native = parse_json(must_run("./native"));
     static const char *const programs[] = {"a.elf", "recursion.s --set PC=start"};
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
@@ -95,10 +96,12 @@ static void assert_region(const char *map, const char *name, Msp430Range range)
                                range.end - range.start));
 }
 
-/* Debian's msp430mcu has no FR6989. */
+/* Debian's msp430mcu has neither of the FRAM devices. */
+static const char *const devices_with_headers[] = {"F149", "G2553", "F5529", "FG4618"};
+
 START_TEST(devices_agree_with_the_makers_headers)
 {
-    const Msp430Device *device = &msp430_devices[_i];
+    const Msp430Device *device = msp430_device_find(devices_with_headers[_i], NULL);
     const char *model = keep(g_ascii_strdown(device->name, -1));
     const char *map = read_file(format("/usr/msp430/lib/ldscripts/%s/memory.x", model));
     assert_region(map, "ram", device->ram);
@@ -106,17 +109,19 @@ START_TEST(devices_agree_with_the_makers_headers)
     assert_region(map, "rom", device->flash);
     assert_region(map, "vectors", device->vectors);
 
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) source = g_string_new(format("#include <%s.h>\n", model));
-    msp430_device_list_symbols(device, names);
-    ck_assert_uint_gt(names->len, 500);
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
+    g_auto(GStrv) names =
+        g_strsplit(must_run("sed -nE 's/^(#define |(const_)?sfr[bwa]\\()([A-Z]\\w*).*/\\3/p' "
+                            "/usr/msp430/include/%s.h | grep -vE "
+                            "'^(USB|UPLL|UPQ|TLV_Res)|_RES[0-9]|_EXIT|_bits|_BASE$'",
+                            model),
+                   "\n", -1);
+    ck_assert_uint_gt(g_strv_length(names), 500);
+    for (GStrv name = names; *name && **name; name++) {
         uint16_t value = 0;
-        ck_assert(msp430_device_symbol(device, name, &value));
-        if (!g_regex_match_simple("^(USI|DCO_|RSEL_)", name, 0, 0))
-            g_string_append_printf(source, ".if ((%s) & 0xFFFF) - %u\n.error \"%s\"\n.endif\n",
-                                   name, value, name);
+        ck_assert_msg(msp430_device_symbol(device, *name, &value), "%s is missing", *name);
+        g_string_append_printf(source, ".if ((%s) & 0xFFFF) - %u\n.error \"%s\"\n.endif\n", *name,
+                               value, *name);
     }
     write_file("names.S", source->str);
     must_run("clang --target=msp430 -w -U__STDC__ -I/usr/msp430/include -c names.S");
@@ -128,5 +133,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, random_programs_encode_as_llvm_mc_encodes_them, 0, 10);
     tcase_add_loop_test(tests, random_programs_end_as_in_mspdebug, 0, 40);
     tcase_add_loop_test(tests, compiled_recursions_give_what_they_give_natively, 0, 4);
-    tcase_add_loop_test(tests, devices_agree_with_the_makers_headers, 0, MSP430_DEVICES - 1);
+    tcase_add_loop_test(tests, devices_agree_with_the_makers_headers, 0,
+                        G_N_ELEMENTS(devices_with_headers));
 }

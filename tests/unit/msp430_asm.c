@@ -74,6 +74,15 @@ static const Case encodings[] = {
      "0204 0A00 0205"},
     {IAR " ORG 1100h\n DW there\n RSEG CODE\nthere DW 1", "1102 0001"},
     {" .word WDTPW|WDTHOLD, WDTCTL, GIE, __STACK_END, N / N equ 9", "5A80 0120 0008 0A00 0009"},
+    {GNU
+     ".arch msp430f149\n.mpy none\n.text 1\nagain: tst r4 { jz again { on: sbb r4, r5 / .word on",
+     "9304 27FE 7405 1104"},
+    {GNU "#define UP(r) \\\r\n up_ ## r: inc r { \\\n jnz up_##r\n UP(r4) ; /|\\\n UP(r5)",
+     "5314 23FE 5315 23FE"},
+    {GNU " .irp r, r4, r5 / push \\r / .endr", "1204 1205"},
+    {IAR " REPTI x, R4, #1\n PUSH x\n ENDR\n MOV #SFE CSTACK, SP", "1204 1213 4031 0A00"},
+    {GNU ".pushsection .data\nv: .word 1\n.popsection\n.word v", "0200"},
+    {" .word __WDTCTL, P1OUT_, LPM3_bits, DAC12_0CTL", "0120 0021 00D0 01C0"},
     {"\xEF\xBB\xBFpętla:\u00A0jmp pętla ; \xE8\xB9\r\n nop\r nop", "3FFF 4303 4303"},
 };
 
@@ -112,6 +121,18 @@ static const Case errors[] = {
                          "'push.w'\\?\n    2 \\|  psuh.w r4\n      \\|  \\^\n$"},
     {"psuh r4", "'psuh'; did you mean 'push'"},
     {"loop psuh r4", "'psuh'; did you mean 'push'"},
+    {".sectoin .data", "unknown directive '.sectoin'; did you mean '.section'"},
+    {"table .wrod 1", "unknown directive '.wrod'"},
+    {" jle $ / je $ / or.b r4, r5", "no jle; swap the operands.*no je; use JEQ.*no or; use BIS"},
+    {"out: jmp OUT / call #WAIT",
+     "undefined name 'OUT'; did you mean 'out'.*undefined name 'WAIT'"},
+    {" .ref count / inc &count", "declared as external, but none of the files"},
+    {" mov @r4+2, r5 / mov @2(r4), r5 / mov [r4], r5", "2\\(R4\\).*2\\(R4\\).*2\\(R4\\)"},
+    {" push r4, r5", "a PUSH for each"},
+    {" mov #$FF, r4", "write 0xFF"},
+    {" mov #1\uFF0Cr4", "typographic"},
+    {"#define A \\\n 1\n bad", ":3:2: "},
+    {" .popsection", "no .pushsection"},
     {" .wrod 1", "unknown directive '.wrod'; did you mean '.word'"},
     {"Loop: jmp loop / mov r4 / jmp nowhere",
      ":1:11: .*did you mean 'Loop'.*:2:8: .*second operand.*:3:6: .*undefined name 'nowhere'"},
@@ -203,6 +224,11 @@ static const Case device_signs[] = {
     {".include \"msp430x2xx.inc\"\n mov.b #DCO_3, &DCOCTL", "MSP430G2553"},
     {CCS " bis.b #BIT3, &P1REN", "MSP430G2553"},
     {CCS " mov #0x4400, SP", "MSP430F5529"},
+    {CCS " pushm.w #2, r5", "MSP430F5529"},
+    {" .arch msp430g2553 / nop", "MSP430G2553"},
+    {"#include <msp430xG46x.h>\n ORG 1100h\nv DS16 8\n RSEG CODE\n CLR v", "MSP430FG4618"},
+    {IAR " bis.b #XCAP14PF, &FLL_CTL0", "MSP430FG4618"},
+    {CCS " bis #TBSSEL__ACLK, &TB1CTL / bis #ADCON, &ADCCTL0", "MSP430FR2355"},
     {CCS " bis #SELA_2, &UCSCTL4", "MSP430F5529"},
     {CCS " bic #LOCKLPM5, &PM5CTL0 / bis.b #BIT7, &P9OUT / mov.b #CSKEY_H, &CSCTL0_H",
      "MSP430FR6989"},
@@ -213,6 +239,25 @@ START_TEST(with_no_device_the_source_chooses)
     Assembly assembly = try_assembling(device_signs[_i].source, NULL);
     ck_assert_str_eq(assembly.messages, "");
     ck_assert_str_eq(assembly.image->device->name, device_signs[_i].expected);
+}
+END_TEST
+
+START_TEST(numbered_and_named_vectors_agree)
+{
+    static const struct {
+        const char *device, *section;
+        uint16_t address;
+    } ports[] = {{"G2553", ".int02", 0xFFE4},
+                 {"F5529", ".int47", 0xFFDE},
+                 {"FR6989", ".int37", 0xFFDA},
+                 {"FG4618", ".int20", 0xFFE8},
+                 {"FR2355", ".int25", 0xFFD4}};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(ports); i++) {
+        const char *source =
+            format(" .sect \"%s\" / .short 0x1234", i % 2 ? ports[i / 2].section : "PORT1_VECTOR");
+        ck_assert_str_eq(words_at(assemble(source, ports[i / 2].device), ports[i / 2].address),
+                         "1234");
+    }
 }
 END_TEST
 
@@ -254,6 +299,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, deep_and_large_sources_are_refused);
     tcase_add_loop_test(tests, each_likely_mistake_gets_a_warning, 0, G_N_ELEMENTS(warnings));
     tcase_add_loop_test(tests, with_no_device_the_source_chooses, 0, G_N_ELEMENTS(device_signs));
+    tcase_add_test(tests, numbered_and_named_vectors_agree);
     tcase_add_test(tests, mangled_sources_get_an_answer);
     tcase_add_test(tests, intel_hex_gives_back_the_image);
 }

@@ -15,6 +15,7 @@ static void unit_free(Unit *unit)
 {
     g_hash_table_unref(unit->symbols);
     g_hash_table_unref(unit->exports);
+    g_hash_table_unref(unit->imports);
     g_hash_table_unref(unit->operands);
     g_free(unit);
 }
@@ -76,7 +77,11 @@ static void add_unit(Assembler *as, const File *source)
     if (!lines)
         return;
     Unit *unit = g_new(Unit, 1);
-    *unit = (Unit){lines, DIALECT_UNKNOWN, table_new(NULL, g_free), table_new(g_free, NULL),
+    *unit = (Unit){lines,
+                   DIALECT_UNKNOWN,
+                   table_new(NULL, g_free),
+                   table_new(g_free, NULL),
+                   table_new(g_free, NULL),
                    table_new(NULL, NULL)};
     asm_survey(as, unit);
     g_ptr_array_add(as->units, unit);
@@ -86,7 +91,7 @@ static void run_unit(Assembler *as, Unit *unit)
 {
     as->unit = unit;
     as->ended = as->leaving = false;
-    as->condition_count = 0;
+    as->condition_count = as->pushed_count = 0;
     g_hash_table_remove_all(as->macros);
     g_hash_table_remove_all(as->defines);
     g_hash_table_remove_all(as->numbered_labels);
@@ -105,8 +110,8 @@ static void run_pass(Assembler *as)
     as->pass++;
     as->deferred = false;
     as->errors = as->warnings = as->misfits = 0;
-    as->statements = as->characters = as->laid_down = as->expanded = as->serial = as->label_block =
-        0;
+    as->statements = as->characters = as->laid_down = as->expanded = 0;
+    as->serial = as->label_block = 0;
     as->entry = (Value){.unknown = true};
     g_ptr_array_set_size(as->diagnostics, 0);
     g_array_set_size(as->records, 0);

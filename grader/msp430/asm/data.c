@@ -58,7 +58,11 @@ static void run_values(Assembler *as, int size)
     if (size > 1 && (dialect == DIALECT_CCS || dialect == DIALECT_UNKNOWN))
         asm_align(as, 2);
     asm_bind_labels(as);
-    emit_items(as, (unsigned)size, false);
+    /* Debugging sections name things that only a linker knows. */
+    if (as->section->dropped && as->section->kind != SECTION_VECTORS)
+        asm_skip_rest(as);
+    else
+        emit_items(as, (unsigned)size, false);
 }
 
 static void run_floats(Assembler *as, int unused G_GNUC_UNUSED)

@@ -59,6 +59,28 @@ static const Token *find_argument(const Token *parameter, const GPtrArray *argum
     return NULL;
 }
 
+/* Joins the tokens on either side of each "##". */
+static void paste(Assembler *as, GArray *body)
+{
+    Token *tokens = (Token *)(void *)body->data;
+    guint kept = 0;
+    for (guint i = 0; i < body->len; i++) {
+        if (kept == 0 || i + 1 == body->len || !token_is(&tokens[i], "##")) {
+            tokens[kept++] = tokens[i];
+            continue;
+        }
+        Token *left = &tokens[kept - 1];
+        const Token *right = &tokens[++i];
+        if (left->kind > TOKEN_NUMBER || right->kind > TOKEN_NUMBER) {
+            tokens[kept++] = *right;
+        } else if (!as->abandoned && asm_spend(as, strlen(left->text) + strlen(right->text))) {
+            g_autofree char *joined = g_strconcat(left->text, right->text, NULL);
+            left->text = g_string_chunk_insert(as->scratch_strings, joined);
+        }
+    }
+    g_array_set_size(body, kept);
+}
+
 static void replace(Assembler *as, GArray *out, const Token *token, const Token *end, int depth);
 
 /* Appends what a use of the name stands for, and returns the use's last token. */
@@ -85,6 +107,7 @@ static const Token *replace_use(Assembler *as, GArray *out, const Token *use, De
         else
             g_array_append_val(body, *token);
     }
+    paste(as, body);
     Token stop = {.text = ""};
     g_array_append_val(body, stop);
     guint first = out->len;

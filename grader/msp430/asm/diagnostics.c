@@ -88,7 +88,7 @@ bool asm_expected(Assembler *as, const char *what)
         return asm_error(as, at, "this quote is never closed");
     return asm_error(as, at,
                      "'%s' is typographic punctuation, as in text copied from a document; type "
-                     "a plain -, ' or \" instead",
+                     "the plain sign instead",
                      at->text);
 }
 

@@ -41,34 +41,25 @@ static const struct {
     const char *names;
     unsigned shift;
     uint32_t mask;
-} selectors[] = {
-    {"low", 0, 0xFF}, {"high", 8, 0xFF}, {"lwrd lo llo", 0, 0xFFFF}, {"hwrd hi lhi", 16, 0xFFFF}};
+} selectors[] = {{"low byte1", 0, 0xFF},
+                 {"high byte2", 8, 0xFF},
+                 {"lwrd lo llo", 0, 0xFFFF},
+                 {"hwrd hi lhi", 16, 0xFFFF}};
 
 static Value parse_binary(Assembler *as, int lowest_rank, int depth);
 
-static int64_t calculate(Operator operator, int64_t a, int64_t b)
+static int64_t calculate(Operator which, int64_t a, int64_t b)
 {
     int shift = (int)CLAMP(b, 0, 32);
     const int64_t results[OPERATORS] = {
-        [TIMES] = a * b,
-        [DIVIDE] = b ? a / b : 0,
-        [REMAINDER] = b ? a % b : 0,
-        [PLUS] = a + b,
-        [MINUS] = a - b,
-        [LEFT] = (int64_t)((uint64_t)a << shift),
-        [RIGHT] = a >> shift,
-        [LESS] = a<b, [GREATER] = a> b,
-        [AT_MOST] = a <= b,
-        [AT_LEAST] = a >= b,
-        [EQUAL] = a == b,
-        [UNEQUAL] = a != b,
-        [BIT_AND] = a & b,
-        [BIT_XOR] = a ^ b,
-        [BIT_OR] = a | b,
-        [BOTH] = a && b,
-        [EITHER] = a || b,
+        [TIMES] = a * b,      [DIVIDE] = b ? a / b : 0, [REMAINDER] = b ? a % b : 0,
+        [PLUS] = a + b,       [MINUS] = a - b,          [LEFT] = (int64_t)((uint64_t)a << shift),
+        [RIGHT] = a >> shift, [LESS] = (a < b),         [GREATER] = (a > b),
+        [AT_MOST] = a <= b,   [AT_LEAST] = a >= b,      [EQUAL] = a == b,
+        [UNEQUAL] = a != b,   [BIT_AND] = a & b,        [BIT_XOR] = a ^ b,
+        [BIT_OR] = a | b,     [BOTH] = a && b,          [EITHER] = a || b,
     };
-    return results[operator];
+    return results[which];
 }
 
 static Value parse_characters(Assembler *as, const Token *token)
@@ -95,6 +86,14 @@ static Value parse_defined(Assembler *as)
     return (Value){.number = asm_is_defined(as, text->str)};
 }
 
+/* Tells "HIGH(x)" and "LOW x" from a table named `low` in "low(R5)". */
+static bool starts_operand(const Token *token)
+{
+    if (token_is(token, "("))
+        return msp430_register_parse(token[1].text, strlen(token[1].text)) < 0;
+    return token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER;
+}
+
 static Value parse_name(Assembler *as, const Token *token)
 {
     if (token_is(token, "$") || token_is(token, "."))
@@ -102,17 +101,9 @@ static Value parse_name(Assembler *as, const Token *token)
                        .address = true};
     if (word_is_among(token->text, "defined $defined $isdefed"))
         return parse_defined(as);
-    if (word_is_among(token->text, "sfb sfe") && asm_accept(as, "("))
+    if (word_is_among(token->text, "sfb sfe") && starts_operand(as->at))
         return asm_section_bound(as, token_is_word(token, "sfe"));
     return asm_symbol(as, token);
-}
-
-/* Tells "HIGH(x)" and "LOW x" from a table named `low` in "low(R5)". */
-static bool starts_operand(const Token *token)
-{
-    if (token_is(token, "("))
-        return msp430_register_parse(token[1].text, strlen(token[1].text)) < 0;
-    return token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER;
 }
 
 /* unary = ("+" | "-" | "~" | "!" | selector) unary | "(" expression ")" | number | text | name */
@@ -156,26 +147,26 @@ static Operator find_operator(const Token *token)
 {
     if (token->kind == TOKEN_END || token_is(token, ","))
         return OPERATORS;
-    Operator operator= TIMES;
-    while (operator < OPERATORS && !word_is_among(token->text, operators[operator].names))
-        operator++;
-    return operator;
+    Operator which = TIMES;
+    while (which < OPERATORS && !word_is_among(token->text, operators[which].names))
+        which++;
+    return which;
 }
 
 /* expression = unary (operator unary)* */
 static Value parse_binary(Assembler *as, int lowest_rank, int depth)
 {
     Value left = parse_unary(as, depth);
-    for (Operator operator; (operator= find_operator(as->at)) != OPERATORS;) {
-        int rank = as->unit->dialect == DIALECT_GNU
-            ? operators[operator].gnu_rank : operators[operator].rank;
+    for (Operator which; (which = find_operator(as->at)) != OPERATORS;) {
+        int rank =
+            as->unit->dialect == DIALECT_GNU ? operators[which].gnu_rank : operators[which].rank;
         if (rank < lowest_rank)
             break;
         const Token *sign = as->at++;
         Value right = parse_binary(as, rank + 1, depth);
-        if ((operator== DIVIDE || operator== REMAINDER) && right.number == 0 && !right.unknown)
+        if ((which == DIVIDE || which == REMAINDER) && right.number == 0 && !right.unknown)
             asm_error(as, sign, "division by zero");
-        left = (Value){(int32_t)calculate(operator, left.number, right.number),
+        left = (Value){(int32_t)calculate(which, left.number, right.number),
                        left.unknown || right.unknown, left.address || right.address,
                        left.vector || right.vector};
     }

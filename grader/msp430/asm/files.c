@@ -121,6 +121,12 @@ static void run_cdecls(Assembler *as, int unused G_GNUC_UNUSED)
     asm_skip_rest(as);
 }
 
+static void run_architecture(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    include_built_in(as, as->at->text);
+    asm_skip_rest(as);
+}
+
 static void run_entry(Assembler *as, int ends)
 {
     if (as->at->kind != TOKEN_END)
@@ -136,14 +142,16 @@ static void run_nothing(Assembler *as, int unused G_GNUC_UNUSED)
 const Operation asm_file_operations[] = {
     {"#include .include .copy .mlib include", run_include, 0, OPERATION_RAW},
     {".cdecls", run_cdecls, 0, OPERATION_RAW},
+    {".arch", run_architecture, 0, 0},
     {".end end", run_entry, true, 0},
     {".entry_point", run_entry, false, 0},
-    {".ref .extern .local .hidden .retain .retainrefs .clink .asmfunc .endasmfunc .func .endfunc "
-     ".type .size .file .ident .loc .arch .cpu .msp430 .msp430x .mspabi_attribute .gnu_attribute "
-     ".refsym .addrsig .addrsig_sym .cfi_startproc .cfi_endproc .cfi_sections .cfi_def_cfa_offset "
-     ".cfi_offset .title .list .nolist .page .width .length .option .tab .mlist .mnolist .sslist "
-     ".ssnolist .drlist .drnolist .fclist .fcnolist .mmsg .print .altmacro "
-     "name module program library endmod extern import require rtmodel cfi aseg16 "
+    {".local .hidden .retain .retainrefs .clink .asmfunc .endasmfunc .func .endfunc .endf .scope "
+     ".ends .type .size .file .ident .loc .cpu .mpy .msp430 .msp430x .mspabi_attribute "
+     ".gnu_attribute .refsym .addrsig .addrsig_sym .uleb128 .sleb128 .stabs .stabn .stabd "
+     ".cfi_startproc .cfi_endproc .cfi_sections .cfi_def_cfa .cfi_def_cfa_offset "
+     ".cfi_def_cfa_register .cfi_offset .cfi_restore .title .list .nolist .page .width .length "
+     ".option .tab .mlist .mnolist .sslist .ssnolist .drlist .drnolist .fclist .fcnolist .mmsg "
+     ".print .altmacro name module program library endmod require rtmodel cfi aseg16 "
      "lstout lstmac lstexp lstcnd lstcod lstpag lstrep lstxrf pagsiz caseon",
      run_nothing, 0, 0},
     {0},

@@ -90,6 +90,20 @@ static Operand parse_memory(Assembler *as)
     return operand;
 }
 
+/* register ["+"], after "@" */
+static Operand parse_indirect(Assembler *as)
+{
+    const Token *start = as->at - 1;
+    int reg = register_at(as->at);
+    as->at += reg >= 0;
+    bool increments = asm_accept(as, "+");
+    if (reg < 0 || as->at->kind == TOKEN_NUMBER || token_is(as->at, "-"))
+        asm_error(
+            as, start,
+            "@ takes only a register; write 2(R4) for an offset from one, or &name for a variable");
+    return (Operand){.bits = increments ? INCREMENT : INDIRECT, .reg = (unsigned)MAX(reg, 0)};
+}
+
 /* operand = register | "#" expression | "@" register ["+"] | memory */
 static Operand parse_operand(Assembler *as)
 {
@@ -102,8 +116,10 @@ static Operand parse_operand(Assembler *as)
     } else if (asm_accept(as, "#")) {
         operand = immediate(take_word(as, is_byte(as) ? 8 : 16), is_byte(as));
     } else if (asm_accept(as, "@")) {
-        operand.reg = take_register(as);
-        operand.bits = asm_accept(as, "+") ? INCREMENT : INDIRECT;
+        operand = parse_indirect(as);
+    } else if (token_is(start, "[")) {
+        asm_error(as, start,
+                  "the memory that a register points to is written @R4, or 2(R4) with an offset");
     } else {
         operand = parse_memory(as);
     }
@@ -161,8 +177,13 @@ static void emit_two(Assembler *as, unsigned opcode, Operand source, Operand tar
     emit_extension(as, &target);
 }
 
-/* SP loaded with an address outside RAM points to another device. Outside CCS and IAR, whose
- * projects name the device elsewhere, only the very top of another's RAM is taken as a sign. */
+/* Then a source need not say which device it is for, and slighter signs count. */
+static bool project_names_device(const Assembler *as)
+{
+    return as->unit->dialect == DIALECT_IAR || as->unit->dialect == DIALECT_CCS;
+}
+
+/* SP loaded with an address in another device's RAM, or at least at its very top, is a sign. */
 static void check_stack_start(Assembler *as, const Operand *source)
 {
     uint32_t top = (uint32_t)source->value.number;
@@ -171,8 +192,8 @@ static void check_stack_start(Assembler *as, const Operand *source)
         return;
     for (const Msp430Device *other = msp430_devices; other < msp430_devices + MSP430_DEVICES;
          other++) {
-        bool fits = as->unit->dialect >= DIALECT_IAR ? msp430_device_is_ram(other, top - 2)
-                                                     : other->ram.end - top <= 2;
+        bool fits = project_names_device(as) ? msp430_device_is_ram(other, top - 2)
+                                             : other->ram.end - top <= 2;
         if (fits) {
             as->misfits++;
             return;
@@ -202,6 +223,8 @@ static void run_one(Assembler *as, int opcode)
     if (constant && opcode < MSP430_PUSH)
         asm_error(as, operand.start, "%s changes its operand, which cannot be a number",
                   as->statement.name->text);
+    if (opcode == MSP430_PUSH && token_is(as->at, ","))
+        asm_error(as, as->at, "PUSH takes one operand; write a PUSH for each");
     /* Erratum CPU4: the one-word forms of PUSH #4 and PUSH #8 fail on some chips. */
     if (constant && operand.reg == MSP430_SR)
         operand = (Operand){operand.start, INCREMENT, MSP430_PC, true, false, operand.value};
@@ -275,11 +298,13 @@ static void run_branch(Assembler *as, int unused G_GNUC_UNUSED)
 static void run_multiple(Assembler *as, int pop)
 {
     begin(as, false);
-    if (!as->device->extended)
+    if (!as->device->extended) {
+        as->misfits += project_names_device(as) && !as->header_device;
         asm_error(as, as->statement.name,
                   "%s is an MSP430X instruction, which the %s lacks; the F5529 "
                   "and FR6989 have it",
                   as->statement.name->text, as->device->name);
+    }
     asm_expect(as, "#");
     unsigned extra = (unsigned)asm_bounded(as, "the number of registers", 1, MSP430_REGISTERS) - 1;
     asm_expect(as, ",");
@@ -290,31 +315,21 @@ static void run_multiple(Assembler *as, int pop)
     emit_word(as, (pop ? 0x1700 | ((highest - extra) & 15) : 0x1500 | highest) | extra << 4);
 }
 
-bool asm_is_extended_instruction(const Assembler *as, const char *name)
-{
-    g_autofree char *stem = g_strndup(name, strcspn(name, "."));
-    if (word_is_among(stem,
-                      "mova calla reta bra cmpa adda suba tsta clra incda decda rlam rram rrcm "
-                      "rrum rrux rpt"))
-        return true;
-    size_t length = strlen(stem);
-    if (length == 0 || g_ascii_tolower(stem[length - 1]) != 'x')
-        return false;
-    stem[length - 1] = '\0';
-    const Operation *plain = asm_find_operation(as, stem);
-    return plain && plain->flags & OPERATION_INSTRUCTION;
-}
-
 #define INSTRUCTION(names, run, argument)                                                          \
     {                                                                                              \
         names, run, argument, OPERATION_INSTRUCTION | OPERATION_ALIGNS                             \
+    }
+
+#define JUMP(names, run, argument)                                                                 \
+    {                                                                                              \
+        names, run, argument, OPERATION_INSTRUCTION | OPERATION_ALIGNS | OPERATION_JUMPS           \
     }
 
 const Operation asm_instruction_operations[] = {
     INSTRUCTION("mov", run_two, MSP430_MOV),
     INSTRUCTION("add", run_two, MSP430_ADD),
     INSTRUCTION("addc", run_two, MSP430_ADDC),
-    INSTRUCTION("subc", run_two, MSP430_SUBC),
+    INSTRUCTION("subc sbb", run_two, MSP430_SUBC),
     INSTRUCTION("sub", run_two, MSP430_SUB),
     INSTRUCTION("cmp", run_two, MSP430_CMP),
     INSTRUCTION("dadd", run_two, MSP430_DADD),
@@ -328,16 +343,16 @@ const Operation asm_instruction_operations[] = {
     INSTRUCTION("rra", run_one, MSP430_RRA),
     INSTRUCTION("sxt", run_one, MSP430_SXT),
     INSTRUCTION("push", run_one, MSP430_PUSH),
-    INSTRUCTION("call", run_one, MSP430_CALL),
+    JUMP("call", run_one, MSP430_CALL),
     INSTRUCTION("reti", run_fixed, 0x1300),
-    INSTRUCTION("jne jnz", run_jump, MSP430_JNE),
-    INSTRUCTION("jeq jz", run_jump, MSP430_JEQ),
-    INSTRUCTION("jnc jlo", run_jump, MSP430_JNC),
-    INSTRUCTION("jc jhs", run_jump, MSP430_JC),
-    INSTRUCTION("jn", run_jump, MSP430_JN),
-    INSTRUCTION("jge", run_jump, MSP430_JGE),
-    INSTRUCTION("jl", run_jump, MSP430_JL),
-    INSTRUCTION("jmp", run_jump, MSP430_JMP),
+    JUMP("jne jnz", run_jump, MSP430_JNE),
+    JUMP("jeq jz", run_jump, MSP430_JEQ),
+    JUMP("jnc jlo", run_jump, MSP430_JNC),
+    JUMP("jc jhs", run_jump, MSP430_JC),
+    JUMP("jn", run_jump, MSP430_JN),
+    JUMP("jge", run_jump, MSP430_JGE),
+    JUMP("jl", run_jump, MSP430_JL),
+    JUMP("jmp", run_jump, MSP430_JMP),
     INSTRUCTION("adc", run_with_constant, WITH(MSP430_ADDC, 0)),
     INSTRUCTION("dadc", run_with_constant, WITH(MSP430_DADD, 0)),
     INSTRUCTION("sbc", run_with_constant, WITH(MSP430_SUBC, 0)),

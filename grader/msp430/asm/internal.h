@@ -32,9 +32,9 @@ typedef struct {
 typedef struct {
     GPtrArray *lines;
     Dialect dialect;
-    GHashTable *symbols;  /* name to Symbol */
-    GHashTable *exports;  /* a set of names */
-    GHashTable *operands; /* the operations' names that the file also uses as operands */
+    GHashTable *symbols;           /* name to Symbol */
+    GHashTable *exports, *imports; /* sets of names */
+    GHashTable *operands;          /* the operations' names that the file also uses as operands */
 } Unit;
 
 /* The first four are placed by the linker, in this order. */
@@ -79,6 +79,7 @@ typedef enum {
     OPERATION_OPENS = 16,      /* starts a macro's or a repeat's body */
     OPERATION_CLOSES = 32,
     OPERATION_INSTRUCTION = 64,
+    OPERATION_JUMPS = 128, /* its operand is a label, even one named like a device's bit */
 } OperationFlags;
 
 /* A directive or an instruction. Tables of them end with a zeroed row. */
@@ -131,6 +132,8 @@ struct Assembler {
     /* Made anew for each unit. */
     Unit *unit;
     Section *section;
+    Section *pushed_sections[MSP430_MAX_NESTING];
+    unsigned pushed_count;
     GArray *waiting_labels;
     GHashTable *macros, *defines, *numbered_labels;
     unsigned label_block;
@@ -170,7 +173,7 @@ const Operation *asm_find_operation(const Assembler *as, const char *name);
 Statement asm_split(const Assembler *as, const Token *tokens);
 /* Runs the lines of a file, a macro or a repeat, one level deeper. */
 void asm_run_lines(Assembler *as, const GPtrArray *lines);
-void asm_run_line(Assembler *as, const SourceLine *line);
+
 bool asm_accept(Assembler *as, const char *text);
 bool asm_expect(Assembler *as, const char *text);
 /* Takes a name, or reports that `what` was expected and returns NULL. */
@@ -214,7 +217,7 @@ uint32_t asm_here(const Assembler *as);
 void asm_align(Assembler *as, uint32_t alignment);
 void asm_emit(Assembler *as, uint32_t value, unsigned size);
 void asm_reserve(Assembler *as, uint32_t size);
-/* Reads "name)" after SFB( or SFE(. */
+/* Reads the section's name after SFB or SFE. */
 Value asm_section_bound(Assembler *as, bool end);
 
 /* data.c */
@@ -222,7 +225,8 @@ extern const Operation asm_data_operations[];
 
 /* instructions.c */
 extern const Operation asm_instruction_operations[];
-bool asm_is_extended_instruction(const Assembler *as, const char *name);
+/* advice.c */
+void asm_unknown_operation(Assembler *as, const Token *name);
 
 /* conditions.c */
 extern const Operation asm_condition_operations[];

@@ -1,7 +1,7 @@
 /* The dialects' comments do not clash, so all are taken everywhere: semicolon, double slash, C's
  * block, a star in column 1, and a hash that starts a line and is no preprocessor directive; so are
- * the brackets of a .cdecls block. Bytes
- * above ASCII are letters, whatever their encoding, and reach strings unchanged. */
+ * the brackets of a .cdecls block. Bytes above ASCII are letters, whatever their encoding, and
+ * reach strings unchanged. */
 #include "msp430/asm/lexer.h"
 
 typedef struct {
@@ -34,10 +34,11 @@ static size_t blank_length(const char *at)
     return *at && ((guchar)*at <= ' ' || *at == '\x7F' || *at == '\xA0');
 }
 
-/* Dashes, curly quotes and the minus sign. */
+/* Dashes, curly quotes, the minus sign and full-width punctuation. */
 static bool is_typographic(const char *at)
 {
-    return at[0] == '\xE2' && (at[1] == '\x80' || at[1] == '\x88') && at[2];
+    bool general = at[0] == '\xE2' && (at[1] == '\x80' || at[1] == '\x88');
+    return (general || (at[0] == '\xEF' && at[1] == '\xBC')) && at[2];
 }
 
 static size_t name_length(const char *start)
@@ -85,7 +86,7 @@ static size_t measure_token(const char *at, TokenKind *kind)
     if (*kind == TOKEN_BAD)
         return 3;
     const char pair[] = {at[0], at[1], '\0'};
-    return strchr("<>=!&|", *at) && word_is_among(pair, "<< >> <= >= == != <> && ||") ? 2 : 1;
+    return strchr("<>=!&|#", *at) && word_is_among(pair, "<< >> <= >= == != <> && || ##") ? 2 : 1;
 }
 
 /* Returns the length of a directive such as "#define" and adds its token, or 0 for a comment. Prose
@@ -159,19 +160,40 @@ static SourceLine *read_line(Lexer *lexer, const char *file, const char *start, 
     return line;
 }
 
+/* Appends the text up to the end of the line, and returns what follows that. */
+static const char *take_line(GString *line, const char *at, const char *end)
+{
+    const char *start = at;
+    while (at < end && *at != '\n' && *at != '\r')
+        at++;
+    g_string_append_len(line, start, at - start);
+    return at + (at < end) + (at + 1 < end && at[0] == '\r' && at[1] == '\n');
+}
+
+/* Only a #define goes on after a backslash: comments end with one in drawings. */
+static bool is_continued(const GString *line)
+{
+    return line->len > 0 && line->str[line->len - 1] == '\\' &&
+           g_str_has_prefix(line->str + strspn(line->str, " \t"), "#define");
+}
+
 GPtrArray *lexer_read(GStringChunk *strings, const char *file, const char *text, size_t length,
                       int *open_comment)
 {
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    g_autoptr(GString) line = g_string_new(NULL);
     Lexer lexer = {.strings = strings, .tokens = tokens};
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    for (size_t start = 0, end = 0; start < length; start = ++end) {
-        while (end < length && text[end] != '\n' && text[end] != '\r')
-            end++;
-        lexer.number++;
-        g_ptr_array_add(lines, read_line(&lexer, file, text + start, end - start));
-        if (end + 1 < length && text[end] == '\r' && text[end + 1] == '\n')
-            end++;
+    for (const char *at = text, *end = text + length; at < end;) {
+        int joined = 0;
+        for (at = take_line(g_string_truncate(line, 0), at, end); is_continued(line); joined++) {
+            line->str[line->len - 1] = ' ';
+            at = take_line(line, at, end);
+        }
+        for (int i = 0; i <= joined; i++) {
+            lexer.number++;
+            g_ptr_array_add(lines, read_line(&lexer, file, line->str, i == 0 ? line->len : 0));
+        }
     }
     *open_comment = lexer.open_comment;
     return lines;

@@ -11,6 +11,7 @@ struct Macro {
     const SourceLine *line;
     const char *name; /* NULL for a repeat */
     int32_t repeats;
+    GPtrArray *items; /* of .irp, for each of which the body is a macro's call; or NULL */
     GPtrArray *parameters, *defaults, *locals; /* strings */
     GPtrArray *body;                           /* SourceLine, not owned */
     int depth;                                 /* of bodies opened inside it */
@@ -28,6 +29,7 @@ static void macro_free(Macro *macro)
     g_ptr_array_unref(macro->defaults);
     g_ptr_array_unref(macro->locals);
     g_ptr_array_unref(macro->body);
+    g_clear_pointer(&macro->items, g_ptr_array_unref);
     g_free(macro);
 }
 
@@ -41,14 +43,14 @@ GHashTable *asm_macros_new(void)
 static Macro *start_recording(Assembler *as, const char *name)
 {
     as->recording = g_new(Macro, 1);
-    *as->recording = (Macro){as->line,
-                             name,
-                             0,
-                             g_ptr_array_new(),
-                             g_ptr_array_new_with_free_func(g_free),
-                             g_ptr_array_new(),
-                             g_ptr_array_new(),
-                             0};
+    *as->recording = (Macro){
+        .line = as->line,
+        .name = name,
+        .parameters = g_ptr_array_new(),
+        .defaults = g_ptr_array_new_with_free_func(g_free),
+        .locals = g_ptr_array_new(),
+        .body = g_ptr_array_new(),
+    };
     return as->recording;
 }
 
@@ -88,6 +90,41 @@ static void run_repeat(Assembler *as, int unused G_GNUC_UNUSED)
     start_recording(as, NULL)->repeats = repeats;
 }
 
+/* .irp name, items */
+static void run_repeat_items(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    const Token *name = asm_take_name(as, "a parameter's name");
+    Macro *macro = start_recording(as, NULL);
+    g_ptr_array_add(macro->parameters, (gpointer)(name ? name->text : ""));
+    macro->items = g_ptr_array_new_with_free_func(g_free);
+    while (asm_accept(as, ","))
+        g_ptr_array_add(macro->items, take_argument(as));
+    macro->repeats = (int32_t)macro->items->len;
+}
+
+/* After a macro or a repeat. One that was left early closes the conditionals that it opened. */
+static void come_back(Assembler *as, unsigned conditions)
+{
+    if (as->leaving)
+        as->condition_count = MIN(conditions, as->condition_count);
+    as->leaving = false;
+}
+
+static GPtrArray *expand(Assembler *as, const Call *call);
+
+static void repeat(Assembler *as, const Macro *macro)
+{
+    unsigned conditions = as->condition_count;
+    for (int32_t i = 0; i < macro->repeats && !as->leaving && asm_spend(as, 1); i++) {
+        g_autoptr(GPtrArray) item = macro->items ? g_ptr_array_new() : NULL;
+        if (item)
+            g_ptr_array_add(item, macro->items->pdata[i]);
+        g_autoptr(GPtrArray) lines = item ? expand(as, &(Call){macro, item, ++as->serial}) : NULL;
+        asm_run_lines(as, lines ? lines : macro->body);
+    }
+    come_back(as, conditions);
+}
+
 static void finish_body(Assembler *as)
 {
     g_autoptr(Macro) macro = g_steal_pointer(&as->recording);
@@ -100,12 +137,7 @@ static void finish_body(Assembler *as)
         g_hash_table_insert(as->macros, (gpointer)macro->name, macro);
         macro = NULL;
     } else {
-        unsigned conditions = as->condition_count;
-        for (int32_t i = 0; i < macro->repeats && !as->leaving && asm_spend(as, 1); i++)
-            asm_run_lines(as, macro->body);
-        as->condition_count =
-            as->leaving ? MIN(conditions, as->condition_count) : as->condition_count;
-        as->leaving = false;
+        repeat(as, macro);
     }
 }
 
@@ -256,8 +288,7 @@ static void run_call(Assembler *as, int unused G_GNUC_UNUSED)
     g_autoptr(GPtrArray) lines = expand(as, &call);
     unsigned conditions = as->condition_count;
     asm_run_lines(as, lines);
-    as->condition_count = as->leaving ? MIN(conditions, as->condition_count) : as->condition_count;
-    as->leaving = false;
+    come_back(as, conditions);
 }
 
 /* EXITM | .break [condition] */
@@ -281,6 +312,7 @@ const Operation asm_macro_call = {"", run_call, 0, OPERATION_ALIGNS};
 const Operation asm_macro_operations[] = {
     {".macro macro", run_macro, 0, OPERATION_NAMES | OPERATION_OPENS | OPERATION_RAW},
     {".rept .repeat .loop rept", run_repeat, 0, OPERATION_OPENS},
+    {".irp repti", run_repeat_items, 0, OPERATION_OPENS},
     {".endm .endr .endloop endm endr endmac", run_stray_end, 0, OPERATION_CLOSES},
     {".exitm .mexit .break exitm", run_leave, 0, 0},
     {0},

@@ -163,10 +163,12 @@ static char *take_section_name(Assembler *as)
 
 Value asm_section_bound(Assembler *as, bool end)
 {
+    bool parenthesis = asm_accept(as, "(");
     const Token *start = as->at;
     g_autofree char *name = take_section_name(as);
     const Section *section = g_hash_table_lookup(as->sections, name);
-    asm_expect(as, ")");
+    if (parenthesis)
+        asm_expect(as, ")");
     if (section && section->placed_size > 0)
         return (Value){.number = (int32_t)(section->base + (end ? section->placed_size : 0)),
                        .address = true};
@@ -193,6 +195,26 @@ static void run_named_section(Assembler *as, int unused G_GNUC_UNUSED)
 {
     g_autofree char *name = g_ascii_strdown(as->statement.name->text, -1);
     asm_enter_section(as, name, SECTION_OTHER);
+    /* GNU's subsections only change the order within the section. */
+    as->at += as->at->kind == TOKEN_NUMBER;
+}
+
+static void run_push_section(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    if (as->pushed_count == MSP430_MAX_NESTING) {
+        asm_abandon(as, "sections inside each other", MSP430_MAX_NESTING);
+        return;
+    }
+    as->pushed_sections[as->pushed_count++] = as->section;
+    run_section(as, 0);
+}
+
+static void run_pop_section(Assembler *as, int unused G_GNUC_UNUSED)
+{
+    if (as->pushed_count == 0)
+        asm_error(as, as->statement.name, ".popsection has no .pushsection to belong to");
+    else
+        as->section = as->pushed_sections[--as->pushed_count];
 }
 
 /* name, size [, alignment], or just the numbers: set aside in another section, staying in this. */
@@ -265,6 +287,8 @@ static void run_org(Assembler *as, int optional)
 const Operation asm_section_operations[] = {
     {".sect .section rseg common", run_section, 0, 0},
     {".text .data .rodata", run_named_section, 0, 0},
+    {".pushsection", run_push_section, 0, 0},
+    {".popsection", run_pop_section, 0, 0},
     {".bss .comm .lcomm .common", run_bss, 0, 0},
     {".usect", run_usect, 0, OPERATION_NAMES},
     {".intvec", run_intvec, 0, 0},

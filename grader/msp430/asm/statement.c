@@ -85,12 +85,14 @@ static bool is_bare_label(const Assembler *as, const Token *word)
         return true;
     if (operation_at(as, word))
         return word->offset == 0 && is_operation_used_as_label(as, word);
+    if (word->text[0] == '.')
+        return next && g_str_has_prefix(word->text, ".L");
     if (next)
         return word->offset == 0 || word[2].kind != TOKEN_END;
     /* "psuh r4" in column 1 is a misspelt instruction, and "loop psuh r4" a label before one. */
-    if (word->offset > 0 || word->text[0] == '.')
+    if (word->offset > 0)
         return false;
-    return word[1].kind == TOKEN_END ||
+    return word[1].kind == TOKEN_END || word[1].text[0] == '.' ||
            (word[1].kind == TOKEN_NAME && word[2].spaced &&
             msp430_register_parse(word[1].text, strlen(word[1].text)) < 0);
 }
@@ -143,30 +145,6 @@ void asm_skip_rest(Assembler *as)
         as->at++;
 }
 
-static void report_unknown_operation(Assembler *as, const Token *name)
-{
-    if (name->kind != TOKEN_NAME) {
-        as->at = name;
-        asm_expected(as, "an instruction");
-    } else if (asm_is_extended_instruction(as, name->text)) {
-        asm_error(as, name,
-                  "%s is an MSP430X instruction; of those, only the 16-bit PUSHM and POPM "
-                  "are supported",
-                  name->text);
-    } else if (asm_wants_error(as)) {
-        g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
-        const char *suffix = name->text[0] == '.' ? NULL : strchr(name->text, '.');
-        g_autoptr(GList) names =
-            g_list_concat(g_hash_table_get_keys(as->macros), g_hash_table_get_keys(as->operations));
-        for (const GList *item = names; item; item = item->next)
-            g_ptr_array_add(known, g_strconcat(item->data, suffix, NULL));
-        asm_unknown(as, name, name->text[0] == '.' ? "unknown directive" : "unknown instruction",
-                    known);
-    } else {
-        asm_error(as, name, "unknown instruction");
-    }
-}
-
 static unsigned flags_of(const Statement *statement)
 {
     return statement->operation ? statement->operation->flags : 0;
@@ -183,7 +161,7 @@ static void run_statement(Assembler *as, Statement statement)
     if (statement.name->kind == TOKEN_END)
         return;
     if (!statement.operation) {
-        report_unknown_operation(as, statement.name);
+        asm_unknown_operation(as, statement.name);
         return;
     }
     if (!(flags_of(&statement) & OPERATION_ALIGNS))
@@ -196,7 +174,34 @@ static void run_statement(Assembler *as, Statement statement)
         asm_expected(as, "the end of the line, or ';' before a comment");
 }
 
-void asm_run_line(Assembler *as, const SourceLine *line)
+static const Token *part_end(const Token *token)
+{
+    while (token->kind != TOKEN_END && !token_is(token, "{"))
+        token++;
+    return token;
+}
+
+/* GNU as puts "{" between statements on one line. Returns false if there is only one. */
+static bool run_parts(Assembler *as, const Token *tokens)
+{
+    if (part_end(tokens)->kind == TOKEN_END)
+        return false;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (const Token *end = NULL; !end || end->kind != TOKEN_END; tokens = end + 1) {
+        end = part_end(tokens);
+        size_t count = (size_t)(end - tokens);
+        SourceLine *part = g_malloc(sizeof *part + (count + 1) * sizeof(Token));
+        *part = *as->line;
+        memcpy(part->tokens, tokens, count * sizeof(Token));
+        part->tokens[count] = (Token){"", TOKEN_END, end->offset, false};
+        g_ptr_array_add(as->scratch, part);
+        g_ptr_array_add(parts, part);
+    }
+    asm_run_lines(as, parts);
+    return true;
+}
+
+static void run_line(Assembler *as, const SourceLine *line)
 {
     asm_look_at(as, line);
     as->characters += (unsigned)strlen(line->text);
@@ -219,8 +224,13 @@ void asm_run_line(Assembler *as, const SourceLine *line)
     Statement statement = asm_split(as, line->tokens);
     if (asm_is_skipping(as) && !(flags_of(&statement) & OPERATION_CONDITIONAL))
         return;
-    if (g_hash_table_size(as->defines) > 0 && !(flags_of(&statement) & OPERATION_RAW))
-        statement = asm_split(as, asm_replace_defines(as, line->tokens));
+    if (!(flags_of(&statement) & OPERATION_RAW)) {
+        bool replaces = g_hash_table_size(as->defines) > 0;
+        const Token *tokens = replaces ? asm_replace_defines(as, line->tokens) : line->tokens;
+        if (run_parts(as, tokens))
+            return;
+        statement = replaces ? asm_split(as, tokens) : statement;
+    }
     run_statement(as, statement);
     if (index + 1 == as->records->len)
         g_array_index(as->records, Record, index) = as->record;
@@ -231,7 +241,7 @@ void asm_run_lines(Assembler *as, const GPtrArray *lines)
     if (++as->nesting > MSP430_MAX_NESTING)
         asm_abandon(as, "macros or includes inside each other", MSP430_MAX_NESTING);
     for (guint i = 0; i < lines->len && !as->abandoned && !as->ended && !as->leaving; i++)
-        asm_run_line(as, lines->pdata[i]);
+        run_line(as, lines->pdata[i]);
     as->nesting--;
     static const Token end = {.text = ""};
     as->at = &end;

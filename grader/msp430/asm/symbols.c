@@ -2,6 +2,8 @@
  * the device's. The device's names need no header, and a file may define them its own way. */
 #include "msp430/asm/internal.h"
 
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
 /* A label waits for the next statement, which may first move to an even address. */
 typedef struct {
     const SourceLine *line;
@@ -152,7 +154,7 @@ static bool find_built_in(Assembler *as, const Token *name, Value *value)
 static void report_undefined(Assembler *as, const Token *name)
 {
     const char *text = name->text;
-    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    size_t digits = strspn(text, HEX_DIGITS);
     if (as->pass == 1 || !asm_wants_error(as)) {
         asm_error(as, name, "undefined name '%s'", text);
     } else if (is_register(name)) {
@@ -160,6 +162,11 @@ static void report_undefined(Assembler *as, const Token *name)
                   "a register cannot stand in an expression; for the memory that it points "
                   "to, write @%s or 2(%s)",
                   text, text);
+    } else if (g_hash_table_contains(as->unit->imports, text)) {
+        asm_error(as, name, "'%s' is declared as external, but none of the files defines it", text);
+    } else if (text[0] == '$' && text[1] && !text[1 + strspn(text + 1, HEX_DIGITS)]) {
+        asm_error(as, name, "undefined name '%s'; if it is hexadecimal, write 0x%s", text,
+                  text + 1);
     } else if (digits > 0 && digits <= 4 && g_ascii_strcasecmp(text + digits, "h") == 0) {
         asm_error(as, name, "undefined name '%s'; a number must start with a digit: write 0%s",
                   text, text);
@@ -173,7 +180,7 @@ static void report_undefined(Assembler *as, const Token *name)
             for (const GList *item = names; item; item = item->next)
                 g_ptr_array_add(known, g_strdup(item->data));
         }
-        if (g_ascii_isupper(text[0]))
+        if (g_ascii_isupper(text[0]) && !(as->statement.operation->flags & OPERATION_JUMPS))
             msp430_device_list_symbols(as->device, known);
         asm_unknown(as, name, "undefined name", known);
     }
@@ -195,10 +202,11 @@ Value asm_symbol(Assembler *as, const Token *name)
     if (as->statement.name->text[0] == '#')
         return find_built_in(as, name, &value) ? value : (Value){0};
     /* In the first pass it may be a label further down, and the search would be wasted. */
-    bool early = as->pass == 1 && as->statement.operation->flags & OPERATION_INSTRUCTION;
-    if (early)
+    unsigned flags = as->statement.operation->flags;
+    if (as->pass == 1 && flags & OPERATION_INSTRUCTION)
         as->deferred = true;
-    else if (find_built_in(as, name, &value))
+    else if (!(flags & OPERATION_JUMPS && as->at->kind == TOKEN_END) &&
+             find_built_in(as, name, &value))
         return value;
     else
         report_undefined(as, name);
@@ -270,11 +278,12 @@ static void run_eval(Assembler *as, int unused G_GNUC_UNUSED)
     as->at = comma + 2;
 }
 
-static void run_export(Assembler *as, int unused G_GNUC_UNUSED)
+static void run_declare(Assembler *as, int exports)
 {
     for (; as->at->kind != TOKEN_END; as->at++)
         if (as->at->kind == TOKEN_NAME)
-            g_hash_table_add(as->unit->exports, g_strdup(as->at->text));
+            g_hash_table_add(exports ? as->unit->exports : as->unit->imports,
+                             g_strdup(as->at->text));
 }
 
 static void run_new_block(Assembler *as, int unused G_GNUC_UNUSED)
@@ -283,10 +292,11 @@ static void run_new_block(Assembler *as, int unused G_GNUC_UNUSED)
 }
 
 const Operation asm_symbol_operations[] = {
-    {"equ define sfrb sfrw .equiv", run_assign, false, OPERATION_NAMES},
+    {"equ define alias sfrb sfrw .equiv", run_assign, false, OPERATION_NAMES},
     {".equ .set = set var assign", run_assign, true, OPERATION_NAMES},
     {".eval", run_eval, 0, OPERATION_RAW},
-    {".global .globl .def .weak .export public pubweak", run_export, 0, 0},
+    {".global .globl .def .weak .export public pubweak export", run_declare, true, 0},
+    {".ref .extern extern import", run_declare, false, 0},
     {".newblock", run_new_block, 0, 0},
     {0},
 };

@@ -42,7 +42,8 @@ void bus_load(Msp430Cpu *cpu)
     mark(cpu, device->information, flash, 0xFF);
     mark(cpu, (Msp430Range){device->flash.start, device->vectors.end}, flash, 0xFF);
     if (device->multiplier)
-        memset(cpu->traits + device->multiplier, TRAIT_MULTIPLIER, device->extended ? RES0 : WIDE);
+        memset(cpu->traits + device->multiplier, TRAIT_MULTIPLIER,
+               device->wide_multiplier ? RES0 : WIDE);
     for (size_t i = 0; i < MSP430_MEMORY_SIZE; i++) {
         cpu->traits[i] |= (uint8_t)(TRAIT_UNJOURNALED | (i & TRAIT_ODD));
         uint8_t taken = image->use[i] & MSP430_USE_TAKEN ? 0xFF : 0;
@@ -131,7 +132,7 @@ bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address)
 static void journal_multiplier(Msp430Cpu *cpu)
 {
     const Msp430Device *device = cpu->image->device;
-    for (unsigned offset = 0; offset <= (device->extended ? RES1 : SUMEXT); offset += 2)
+    for (unsigned offset = 0; offset <= (device->wide_multiplier ? RES1 : SUMEXT); offset += 2)
         open_word(cpu, (uint16_t)(device->multiplier + offset));
     cpu->multiplier_journaled = true;
 }
@@ -149,7 +150,7 @@ static void multiply(Msp430Cpu *cpu, uint16_t base)
     store_word(cpu, base + RESLO, sum);
     store_word(cpu, base + RESHI, sum >> 16);
     store_word(cpu, base + SUMEXT, is_signed ? sign : sum >> 32);
-    if (cpu->image->device->extended) {
+    if (cpu->image->device->wide_multiplier) {
         store_word(cpu, base + RES0, sum);
         store_word(cpu, base + RES1, sum >> 16);
     }
@@ -172,7 +173,7 @@ void bus_write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool
     if (offset <= MACS)
         cpu->multiply_mode = offset;
     /* Only the newer multiplier extends the sign of a byte by itself. */
-    if (byte && device->extended && cpu->multiply_mode & MPYS && value & 0x80)
+    if (byte && device->wide_multiplier && cpu->multiply_mode & MPYS && value & 0x80)
         value |= 0xFF00;
     /* The four addresses of the first operand are one register. */
     for (unsigned alias = MPY; offset <= MACS && alias <= MACS; alias += 2)
