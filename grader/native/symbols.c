@@ -87,24 +87,52 @@ static guint find_symbol(Elf *elf, const char *name, GElf_Sym *entry)
     return 0;
 }
 
-gboolean symbols_is_used(GBytes *object, const char *name, const char *except)
+/* A new set of the indices of the symbols that anything but the function `except` refers to. */
+static GHashTable *find_uses(Elf *elf, const char *except)
 {
-    g_autoptr(Elf) elf = open_object(object);
-    GElf_Sym wanted, excepted;
-    guint index = find_symbol(elf, name, &wanted);
+    GHashTable *used = g_hash_table_new(NULL, NULL);
+    GElf_Sym excepted;
     find_symbol(elf, except, &excepted);
-    for (Elf_Scn *section = NULL; index && (section = elf_nextscn(elf, section));) {
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         GElf_Rela use;
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
             continue;
         for (int i = 0; gelf_getrela(elf_getdata(section, NULL), i, &use); i++)
-            if (GELF_R_SYM(use.r_info) == index &&
-                (header.sh_info != excepted.st_shndx ||
-                 use.r_offset - excepted.st_value >= excepted.st_size))
-                return TRUE;
+            if (header.sh_info != excepted.st_shndx ||
+                use.r_offset - excepted.st_value >= excepted.st_size)
+                g_hash_table_add(used, GUINT_TO_POINTER(GELF_R_SYM(use.r_info)));
     }
-    return FALSE;
+    return used;
+}
+
+gboolean symbols_is_used(GBytes *object, const char *name, const char *except)
+{
+    g_autoptr(Elf) elf = open_object(object);
+    GElf_Sym wanted;
+    guint index = find_symbol(elf, name, &wanted);
+    g_autoptr(GHashTable) used = index ? find_uses(elf, except) : NULL;
+    return used && g_hash_table_contains(used, GUINT_TO_POINTER(index));
+}
+
+GBytes *symbols_without_needs_of(GBytes *object, const char *function)
+{
+    /* libelf works on the copy in place. */
+    GBytes *copy = g_bytes_new(g_bytes_get_data(object, NULL), g_bytes_get_size(object));
+    g_autoptr(Elf) elf = open_object(copy);
+    GElf_Sym entry;
+    GElf_Shdr header;
+    if (!find_symbol(elf, function, &entry))
+        return copy;
+    g_autoptr(GHashTable) used = find_uses(elf, function);
+    Elf_Data *table = elf_getdata(find_table(elf, &header), NULL);
+    for (int i = 1; gelf_getsym(table, i, &entry); i++) {
+        if (entry.st_shndx != SHN_UNDEF || g_hash_table_contains(used, GUINT_TO_POINTER(i)))
+            continue;
+        entry.st_info = GELF_ST_INFO(STB_WEAK, GELF_ST_TYPE(entry.st_info));
+        gelf_update_sym(table, i, &entry);
+    }
+    return copy;
 }
 
 void symbols_visit(GBytes *object, SymbolVisitor visit, gpointer data)

@@ -28,5 +28,8 @@ GHashTable *symbols_new_set(void);
 /* Whether anything but the function `except` refers to the symbol `name`. */
 gboolean symbols_is_used(GBytes *object, const char *name, const char *except);
 
+/* A new object, which loads even if nobody defines the names that only `function` refers to. */
+GBytes *symbols_without_needs_of(GBytes *object, const char *function);
+
 /* Rewrites the object at `path` with the prefixes that `visit` gives. */
 gboolean symbols_rename(const char *path, SymbolVisitor visit, gpointer data, GError **error);

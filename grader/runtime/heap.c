@@ -226,9 +226,11 @@ SERVICE(void *, realloc, (void *block, size_t size), block, size)
     if (!only_frees && !admit(student, "realloc", size, block))
         return NULL;
     test.record->in_realloc = true;
+    // NOLINTBEGIN(clang-analyzer-optin.portability.UnixAPI): the size is the program's
     void *moved = size >= LEAST_ROOMY_BYTES && *entry_of(block)
                       ? resize_roomily(student, block, size)
                       : track(student, realloc(block, size));
+    // NOLINTEND(clang-analyzer-optin.portability.UnixAPI)
     test.record->in_realloc = false;
     return moved;
 }

@@ -41,6 +41,7 @@ static const struct {
     {"```c\n" TWICE "```\n", 1, "pasted text"},
     {"#include \"a.h\"\nlong twice(int n) { return n; }\n", 2, "does not match its earlier"},
     {"int twice(int n) {\n /* getch */\n return getch(); }\n", 3, "uses getch.*Windows"},
+    {"int twice(int n) { return getch(); }\nint main() { getch(); }\n", 1, "uses getch"},
     {"int twice(int n) { return scanf_s(\"%d\", &n); }\n", 1, "scanf_s.*Microsoft"},
     {"\nint Twice(int n) { return 2 * n; }\n", 2, "does not define twice.*It has Twice"},
     {"static " TWICE "int (*kept)(int) = twice;", 1, "but `static`"},
@@ -62,6 +63,7 @@ START_TEST(gives_a_hint_above_the_compilers_words)
 static const char *const harmless[] = {
     "\xEF\xBB\xBF/* \xB3\xF3 */\r\nint twice(int n)\r\n{\r\n return 2 * n;\r\n}\r\n",
     TWICE "void main() { system(\"pause\"); twice(5); }\n",
+    TWICE "int main() { int n; scanf_s(\"%d\", &n); getch(); }\n",
     TWICE "int show(int n) { return -1; }\nint read = 7;\n",
     "int twice(int n) { printf(\"\"); return strlen(\"12345678\"); }\n",
     "int z\xC3\xB3\xC5\x82w = 2;\nint twice(int n) { return z\xC3\xB3\xC5\x82w * n; }\n",

@@ -320,8 +320,12 @@ static gboolean link_build(Subject *subject, const FileSet *drivers, const char 
         refuse_clashes(subject, teacher, build);
     if (build->failure)
         return TRUE;
-    LinkJob job = {teacher, subject->objects, (const char *const *)build->exports,
-                   subject->counts_work};
+    /* A main that is set aside may call what only its author's system has. */
+    g_autoptr(GPtrArray) own = new_objects();
+    for (guint i = 0; i < subject->objects->len; i++)
+        g_ptr_array_add(own, symbols_without_needs_of(subject->objects->pdata[i],
+                                                      build->has_driver ? "main" : NULL));
+    LinkJob job = {teacher, own, (const char *const *)build->exports, subject->counts_work};
     g_autofree char *messages = NULL;
     if (!program_link(&job, &build->diagnosis.program, &messages, error))
         return FALSE;
