@@ -148,7 +148,7 @@ gboolean sandbox_admits_strangers(GError **error)
             g_autofree char *quoted = g_shell_quote(folder);
             g_autofree char *advice = g_strdup_printf(
                 "this kernel has no Landlock, so students' code could read %s; close it with "
-                "`chmod o-rwx %s`",
+                "`chmod o-rwx %s`, or close a folder above it",
                 folder, quoted);
             return sandbox_fail(error, advice, 0);
         }

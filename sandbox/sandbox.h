@@ -58,7 +58,8 @@ gboolean sandbox_watch(pid_t pid, const SandboxLimits *limits, SandboxOutcome *o
 
 /* Hands a file or folder to the sandbox's user, whatever the umask made of it. */
 gboolean sandbox_share(const char *path, GError **error);
-/* Keeps a folder out of every later sandbox, even where it lies under a readable one. */
+/* Keeps a folder out of every later sandbox, even where it lies under a readable one. A path that
+ * does not exist is ignored. */
 void sandbox_hide(const char *folder);
 /* Whether hidden folders really are out of reach here, so that other people's code may run. */
 gboolean sandbox_admits_strangers(GError **error);

@@ -88,6 +88,21 @@ START_TEST(the_compiler_cannot_read_the_cache_or_other_work)
     assert_matches(read_file("out/grades.csv"), outcome.status ? "\nana,," : "\nana,0,");
 }
 
+START_TEST(without_landlock_a_rosters_folders_must_be_closed)
+{
+    write_c_exercise("tests: [{name: t}]\n", "int main(void) { return 0; }\n");
+    write_file("class/bob/e/a.c", "int main(void) { return 0; }\n");
+    write_file("class/ana/e/a.c", format("#include \"%s\"\n", test_path("class/bob/e/a.c")));
+    write_file("roster.csv", "student,repo\nana,class/ana\nbob,class/bob\n");
+    must_run("chmod o-rwx course && mkdir -m 700 out");
+    const char *batch =
+        "STACKGRADE_LANDLOCK=0 stackgrade batch roster.csv --course course --out out";
+    ck_assert_int_eq(run("%s", batch).status, 3);
+    assert_matches(read_file("out/grades.csv"), "\nana,,.*chmod o-rwx [^\n]*class/ana");
+    must_run("chmod o-rwx class && %s", batch);
+    assert_matches(read_file("out/grades.csv"), "\nana,0,.*\nbob,1,");
+}
+
 START_TEST(a_program_cannot_take_back_its_output)
 {
     write_c_exercise("tests: [{name: t}]\n",
@@ -180,6 +195,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_program_is_confined, 0, 2 * G_N_ELEMENTS(levels));
     tcase_add_loop_test(tests, the_compiler_cannot_read_the_course, 0, 6);
     tcase_add_loop_test(tests, the_compiler_cannot_read_the_cache_or_other_work, 0, 3);
+    if (geteuid() == 0)
+        tcase_add_test(tests, without_landlock_a_rosters_folders_must_be_closed);
     tcase_add_test(tests, a_program_cannot_take_back_its_output);
     tcase_add_test(tests, time_without_a_cpu_is_not_charged);
     tcase_add_test(tests, a_process_holds_nothing_of_the_reference_or_of_other_tests);
