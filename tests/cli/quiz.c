@@ -109,6 +109,7 @@ static const struct {
     {"recursion-cost", "time = n + (n+1)r"},
     {"recursion-cost", "time = r*n + r + n"},
     {"recursion-cost", "space = (n+1)c"},
+    {"recursion-cost", "space = (n+1)с"}, /* with a Cyrillic letter */
     {"frame-contents", "during = 3"},
     {"frame-contents", "order = inner outer main"},
     {"frame-contents", "resume = just after the call of inner"},

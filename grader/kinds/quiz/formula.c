@@ -194,7 +194,8 @@ static char *plain_formula(const char *text)
         {"`", ""},   {"$", ""},   {"⌊", "floor("}, {"⌈", "ceil("}, {"⌋", ")"},  {"⌉", ")"},
     };
     const char *equals = strrchr(text, '=');
-    GString *plain = g_string_ascii_down(g_string_new(equals ? equals + 1 : text));
+    g_autofree char *lower = answer_squeeze(equals ? equals + 1 : text, "");
+    GString *plain = g_string_new(lower);
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
         g_string_replace(plain, spellings[i][0], spellings[i][1], 0);
     if (plain->len > 0 && strchr(".;", plain->str[plain->len - 1]))

@@ -94,9 +94,6 @@ static void read_line(Reader *reader, const char *start, gsize length, int line)
 
 static gboolean check_plain_text(const File *file, GError **error)
 {
-    if (file->size > ANSWERS_MOST_BYTES)
-        return error_set(error, ERROR_SUBMISSION, "%s is larger than the limit of 1 MiB",
-                         file->path);
     if (text_is_utf16(file->text, file->size))
         return text_require_utf8(file->path, file->text, file->size, ERROR_SUBMISSION, error);
     if (memchr(file->text, '\0', file->size) || g_str_has_prefix(file->text, "{\\rtf"))

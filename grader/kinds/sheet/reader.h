@@ -5,7 +5,6 @@
 #include "base/fileset.h"
 
 enum {
-    ANSWERS_MOST_BYTES = 1 << 20,
     ANSWERS_LONGEST_VALUE = 16 << 10
 };
 
@@ -22,8 +21,8 @@ typedef struct {
     GArray *strays;     /* of Entry: the lines that answer nothing, whole */
 } Answers;
 
-/* `names` ends with NULL. Returns NULL, with an ERROR_SUBMISSION, for a file that is too large
- * or is not plain text. */
+/* `names` ends with NULL. Returns NULL, with an ERROR_SUBMISSION, for a file that is not plain
+ * text. */
 Answers *answers_read(const File *file, const char *const *names, GError **error);
 void answers_free(Answers *answers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answers, answers_free)

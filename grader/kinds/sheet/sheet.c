@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "kinds/sheet/reader.h"
 
-static void check_name(const Sheet *sheet, const Question *question)
+static void add_name(Sheet *sheet, Question *question)
 {
     const Spec *place = spec_get(question->spec, "name");
     g_autofree char *key = answers_name_key(question->row.name);
@@ -14,9 +14,11 @@ static void check_name(const Sheet *sheet, const Question *question)
         spec_fail(place, "this name cannot stand in " SHEET_FILE ": it may hold no = or :, start "
                          "with no #, and not be \"student\"");
     const Question *first = sheet_find(sheet, question->row.name);
-    if (first != question)
+    if (first)
         spec_fail(place, "on a sheet this name reads as \"%s\" does; choose another",
                   first->row.name);
+    else
+        g_hash_table_insert(sheet->by_name, g_steal_pointer(&key), question);
 }
 
 static void read_questions(Sheet *sheet)
@@ -31,7 +33,7 @@ static void read_questions(Sheet *sheet)
         Question *question = &sheet->questions[sheet->count];
         question->spec = spec_item(list, sheet->count);
         question->row = exercise_read_row(list, sheet->count++, (const char *const *)keys);
-        check_name(sheet, question);
+        add_name(sheet, question);
         const Spec *text = spec_get(question->spec, "text");
         variation_check(sheet->variation, text, spec_text(text, ""));
         sheet->rules->read_question(sheet, question);
@@ -64,6 +66,7 @@ Sheet *sheet_load(Exercise *exercise, const SheetRules *rules)
     *sheet = (Sheet){
         .exercise = exercise,
         .rules = rules,
+        .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .variation = variation_read(spec_get(spec, "vary")),
         .reveal = spec_choice(spec_get(spec, "reveal"),
                               SPEC_KEYS("readable", "verdict", "solution"), REVEAL_READABLE),
@@ -87,6 +90,7 @@ void sheet_unload(gpointer data)
             sheet->rules->free_question(sheet->questions[i].data);
     if (sheet->data && sheet->rules->free_data)
         sheet->rules->free_data(sheet->data);
+    g_hash_table_unref(sheet->by_name);
     g_free(sheet->questions);
     variation_free(sheet->variation);
     g_free(sheet);
@@ -103,13 +107,8 @@ FileSet *sheet_program(const Sheet *sheet, const Variant *variant)
 
 const Question *sheet_find(const Sheet *sheet, const char *name)
 {
-    g_autofree char *wanted = answers_name_key(name);
-    for (guint i = 0; i < sheet->count; i++) {
-        g_autofree char *key = answers_name_key(sheet->questions[i].row.name);
-        if (strcmp(key, wanted) == 0)
-            return &sheet->questions[i];
-    }
-    return NULL;
+    g_autofree char *key = answers_name_key(name);
+    return g_hash_table_lookup(sheet->by_name, key);
 }
 
 gboolean sheet_fail(const Spec *place, const Variant *variant, GError **error, const char *format,

@@ -74,7 +74,8 @@ struct Sheet {
     Reveal reveal; /* by a handout */
     guint count;
     Question *questions;
-    gpointer data; /* the kind's */
+    GHashTable *by_name; /* see sheet_find */
+    gpointer data;       /* the kind's */
 };
 
 #define SHEET_FILE "answers.txt"
