@@ -131,8 +131,8 @@ static Replay *record_trace(const Program *program, const Msp430Setup *setup,
     if (steps > most)
         cli_say("note: tracing only the first %d instructions%s", (int)most,
                 steps_text ? "" : "; --steps N traces more");
-    Msp430TraceOptions trace = {fileset_at(program->files, 0)->name,
-                                program->image->lines->len ? program->files : none, 0,
+    g_autofree char *title = g_path_get_basename(fileset_at(program->files, 0)->name);
+    Msp430TraceOptions trace = {title, program->image->lines->len ? program->files : none, 0,
                                 MIN(steps, most), simulation_first_fault(simulation)};
     return msp430_trace(setup, program->image, &trace);
 }

@@ -2,6 +2,11 @@
 
 #define CALLED "call: f\nresults: [R12]\n"
 #define ONE_TEST "tests: [{name: t, set: {R12: 10}}]\n"
+#define INTERRUPTED                                                                                \
+    "results: [R4, R5]\ntests: [{name: t, interrupts: [{after: 3, vector: PORT1_VECTOR}]}]\n"
+#define ISR                                                                                        \
+    " org 0xFFE8 / dw isr / org 0x1100 / mov #7, r4 / eint / clr r5 / nop / inc r4 / jmp $ / "     \
+    "isr: "
 #define DOUBLE "f: rla r12 / ret"
 #define SUM "f: tst r12 / jz out / push r12 / dec r12 / call #f / add @sp+, r12 / out: ret"
 
@@ -39,10 +44,29 @@ static const struct {
      " bic #LOCKLPM5, &PM5CTL0 / jmp $ / " DOUBLE " / .sect \".int37\" / .word f", "^passed"},
     {CALLED ONE_TEST, DOUBLE, "f: ret",
      "^wrong-answer@ With R12 = 10: R12 should end as 20 .*but is 10"},
+    {CALLED ONE_TEST, DOUBLE, "f: rla r12 / base: mov #1, r12 / ret",
+     "but is 1. It was last set by `mov #1, r12` on line 2"},
+    {CALLED ONE_TEST, DOUBLE, "f: push #3 / pop r12 / ret", "took the word of `push #3` on line 1"},
+    {CALLED ONE_TEST, DOUBLE, "f: push r12 / pop r12 / ret", "last set by `pop r12` on line 2"},
+    {CALLED ONE_TEST, DOUBLE, "f:", "No instruction follows the label f"},
+    {CALLED ONE_TEST, DOUBLE, "f: mov #0x0A00, sp / push r12 / add @sp+, r12 / ret",
+     "^stack-imbalance@4 .*began. `mov #0x0A00, sp` on line 1 starts a new stack inside f"},
+    {CALLED "tests: [{name: t, stack: [5]}]\n", "f: mov 2(sp), r12 / ret", "f: mov @sp, r12 / ret",
+     "^wrong-answer.*is the return address"},
+    {CALLED "tests: [{name: t, stack: [5]}]\n", "f: mov 2(sp), r12 / ret", "f: pop r12 / ret",
+     "^stack-imbalance@2 .*on top of the arguments"},
+    {"results: ['&0x0200']\ntests: [{name: t}]\n", " mov #2, &0x200", " nop / mov #3, &0x200",
+     "last written by `mov #3, &0x200` on line 2"},
+    {INTERRUPTED, ISR "inc r5 / reti", ISR "inc r5 / clr r4 / reti",
+     "`clr r4` on line 11 changes it behind the back"},
+    {INTERRUPTED, ISR "inc r5 / reti", ISR "incd r5 / reti",
+     "but is 2. It was last set by `incd r5`"},
+    {INTERRUPTED, ISR "inc r5 / reti", ISR "inc r5", "^crash@10 .*isr runs off .*with RETI"},
     {CALLED ONE_TEST, DOUBLE, "ff: ret", "^build-error.*label named f.*Is ff meant"},
     {CALLED ONE_TEST, DOUBLE, "f: rla r12", "^crash@1 .*End it with RET"},
     {CALLED ONE_TEST, DOUBLE, "f: rla r12 / jmp $", "^time-limit@2 .*never returns"},
-    {CALLED ONE_TEST, DOUBLE, "f: pop r4 / pop r5 / ret", "^stack-underflow@2"},
+    {CALLED ONE_TEST, DOUBLE, "f: pop r4 / pop r5 / ret",
+     "^stack-underflow@2 .*`pop r4` on line 1 took it"},
     {CALLED ONE_TEST, DOUBLE, "f: mov r12, v / add v, r12 / ret / v: .word 0",
      "^memory-error@1 .*flash"},
     {CALLED ONE_TEST, DOUBLE, " .include \"../../course/reference/x/a.asm\"\n", "^build-error"},

@@ -4,41 +4,20 @@
 #include "kinds/msp430/judge.h"
 
 #include "base/text.h"
-#include "msp430/explain/findings.h"
+#include "kinds/msp430/trial.h"
 
 /* The allowance of the run that tells an endless recursion from a deep one. */
 enum {
-    SECOND_RUN_STEPS = 50000000,
-    MOST_REMARKS = 3
+    SECOND_RUN_STEPS = 50000000
 };
-
-typedef struct {
-    Runner *runner;
-    const TaskTest *test;
-    TestResult *row;
-    RunIndex at;
-    const Msp430Cpu *cpu;
-    uint8_t *results;
-    const uint8_t *key;
-} Trial;
-
-static void G_GNUC_PRINTF(2, 3) add_sentence(TestResult *row, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *before = row->message;
-    row->message = g_strjoin(" ", before, sentence, NULL);
-}
 
 static void locate(const Runner *runner, TestResult *row, uint16_t address)
 {
     const Msp430Line *line = msp430_image_line(runner->image, address);
     const File *file = line ? runner_own_file(runner, line->file) : NULL;
     if (line && !file)
-        add_sentence(row, "Line %d is in %s, which comes with the exercise.", line->number,
-                     line->file);
+        row_add_sentence(row, "Line %d is in %s, which comes with the exercise.", line->number,
+                         line->file);
     if (!file)
         return;
     test_result_locate(row, file, line->number);
@@ -62,15 +41,6 @@ static bool fail_and_free(const Trial *trial, Msp430Finding *finding)
     return false;
 }
 
-static void add_notes(TestResult *row, const GPtrArray *findings)
-{
-    for (guint i = 0; i < MIN(findings->len, MOST_REMARKS); i++) {
-        const Msp430Finding *finding = findings->pdata[i];
-        if (!finding->verdict)
-            add_sentence(row, "Note: %s", finding->message);
-    }
-}
-
 /* A recursion that passes the stack's limit is endless if it fills all free RAM too. */
 static void fail_on_fault(const Trial *trial)
 {
@@ -80,7 +50,7 @@ static void fail_on_fault(const Trial *trial)
     if (verdict_from_name(fault->verdict) != VERDICT_STACK_OVERFLOW ||
         !runner->setup.stack_budget) {
         fail_with(trial, fault);
-        add_notes(trial->row, findings);
+        row_add_notes(trial->row, findings);
         return;
     }
     runner->setup.stack_budget = 0;
@@ -92,7 +62,7 @@ static void fail_on_fault(const Trial *trial)
                          ? last
                          : fault);
     if (runner_has_ended(runner, cpu))
-        add_sentence(trial->row, "It would need %u bytes.", msp430_cpu_peak_stack(cpu));
+        row_add_sentence(trial->row, "It would need %u bytes.", msp430_cpu_peak_stack(cpu));
 }
 
 static bool check_ending(const Trial *trial)
@@ -112,59 +82,14 @@ static bool check_ending(const Trial *trial)
     return true;
 }
 
-/* Whether the results change when the run starts with this register's noise inverted, or for -1,
- * with RAM's. */
-static bool leans_on(const Trial *trial, int reg)
+/* A program may halt inside an interrupt routine, but if its results are then wrong, that is why.
+ */
+static bool is_stranded(const Msp430Cpu *cpu)
 {
-    Runner *runner = trial->runner;
-    runner_prepare(runner, trial->test, trial->at.run, !trial->at.noise);
-    Msp430Setup other = runner->setup;
-    runner_prepare(runner, trial->test, trial->at.run, trial->at.noise);
-    if (reg < 0)
-        runner->setup.fill = other.fill;
-    else
-        runner->setup.registers[reg] = other.registers[reg];
-    Msp430Cpu *cpu = runner_start(runner);
-    msp430_cpu_run(cpu, (uint64_t)trial->test->limits.steps);
-    g_autofree uint8_t *results = g_malloc(trial->test->key_size);
-    runner_read_results(trial->test, cpu, results);
-    return memcmp(results, trial->results, trial->test->key_size) != 0;
-}
-
-static void name_unset_source(const Trial *trial)
-{
-    const TaskTest *test = trial->test;
-    if (memcmp(trial->key, task_key(test, trial->at.run, !trial->at.noise), test->key_size) != 0)
-        return;
-    for (int reg = MSP430_REGISTERS - 1; reg >= MSP430_SR; reg--) {
-        if (reg != MSP430_CG && leans_on(trial, reg)) {
-            add_sentence(trial->row,
-                         "The result depends on what %s held at the start, which can be anything.",
-                         reg == MSP430_SR ? "the flags" : msp430_register_name((unsigned)reg));
-            return;
-        }
-    }
-    if (leans_on(trial, -1))
-        add_sentence(
-            trial->row,
-            "The result depends on memory that nothing has written, which can hold anything.");
-}
-
-static void fail_on_result(const Trial *trial, const Place *place, unsigned offset)
-{
-    TestResult *row = trial->row;
-    g_autofree char *expected = place_format(place, trial->key + offset);
-    g_autofree char *actual = place_format(place, trial->results + offset);
-    test_result_fail(row, VERDICT_WRONG_ANSWER, "%s should end as %s, but is %s.", place->text,
-                     expected, actual);
-    unsigned first = 0;
-    while (trial->key[offset + first] == trial->results[offset + first])
-        first++;
-    if (place->size > 2)
-        add_sentence(row, "The first difference is at byte %u.", first);
-    g_autoptr(GPtrArray) notes = msp430_explain_events(trial->cpu, &trial->runner->setup);
-    add_notes(row, notes);
-    name_unset_source(trial);
+    if (cpu->stack.depth == 0 || cpu->stop == MSP430_STOP_RETURNED)
+        return false;
+    const Msp430Frame *frame = &cpu->stack.frames[cpu->stack.depth - 1];
+    return cpu->r[MSP430_SP] <= frame->slot && msp430_frame_is_interrupt(cpu, frame);
 }
 
 static bool check_results(const Trial *trial)
@@ -172,8 +97,12 @@ static bool check_results(const Trial *trial)
     unsigned offset = 0;
     for (guint i = 0; i < trial->test->results->len; i++) {
         const Place *place = &g_array_index(trial->test->results, Place, i);
-        if (memcmp(trial->results + offset, trial->key + offset, place->size) != 0) {
-            fail_on_result(trial, place, offset);
+        bool wrong = memcmp(trial->results + offset, trial->key + offset, place->size) != 0;
+        if (wrong && is_stranded(trial->cpu))
+            return fail_and_free(trial,
+                                 msp430_explain_ending(trial->cpu, &trial->runner->setup, 0));
+        if (wrong) {
+            trial_fail_on_result(trial, place, offset);
             return false;
         }
         offset += place->size;
@@ -281,15 +210,15 @@ static void add_context(const Trial *trial)
     row->message = *input ? g_strdup_printf("With %s: %s", input, message) : g_strdup(message);
     if (trial->test->runs > 1) {
         g_autofree char *runs = text_count(trial->test->runs);
-        add_sentence(row, "Of the %s inputs tried, this is the first that fails.", runs);
+        row_add_sentence(row, "Of the %s inputs tried, this is the first that fails.", runs);
         row->input = g_steal_pointer(&input);
     }
     const GPtrArray *warnings = trial->runner->diagnostics;
     for (guint i = 0, shown = 0; i < warnings->len && shown < MOST_REMARKS; i++) {
         const Msp430Diagnostic *warning = warnings->pdata[i];
         if (runner_own_file(trial->runner, warning->file) && ++shown)
-            add_sentence(row, "The assembler warns of line %d: %s.", warning->line,
-                         warning->message);
+            row_add_sentence(row, "The assembler warns of line %d: %s.", warning->line,
+                             warning->message);
     }
 }
 
@@ -363,7 +292,7 @@ static void fail_on_missing_label(const Runner *runner, TestResult *row)
                      "The tests need a label named %s, and the program has none.", runner->missing);
     test_result_set_cause(row, "no label %s", runner->missing);
     if (closest)
-        add_sentence(row, "Is %s meant to be it?", closest);
+        row_add_sentence(row, "Is %s meant to be it?", closest);
 }
 
 bool judge_build(const Runner *runner, TestResult *row)
@@ -385,6 +314,8 @@ bool judge_build(const Runner *runner, TestResult *row)
         test_result_set_cause(row, "does not assemble");
         if (file)
             test_result_locate(row, file, diagnostic->line);
+        else
+            row_add_sentence(row, "(That file comes with the exercise; yours has to fit it.)");
         /* The detail shows the line, with its caret. */
         g_clear_pointer(&row->source_line, g_free);
     }

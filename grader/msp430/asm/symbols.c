@@ -159,9 +159,9 @@ static void report_undefined(Assembler *as, const Token *name)
         asm_error(as, name, "undefined name '%s'", text);
     } else if (is_register(name)) {
         asm_error(as, name,
-                  "a register cannot stand in an expression; for the memory that it points "
-                  "to, write @%s or 2(%s)",
-                  text, text);
+                  "a register cannot stand in an expression; write %s alone for its value, or @%s "
+                  "or 2(%s) for the memory that it points to",
+                  text, text, text);
     } else if (g_hash_table_contains(as->unit->imports, text)) {
         asm_error(as, name, "'%s' is declared as external, but none of the files defines it", text);
     } else if (text[0] == '$' && text[1] && !text[1 + strspn(text + 1, HEX_DIGITS)]) {

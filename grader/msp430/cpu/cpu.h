@@ -173,6 +173,11 @@ Msp430Stop msp430_cpu_step(Msp430Cpu *cpu);
 /* The most bytes that the stack has held. */
 unsigned msp430_cpu_peak_stack(const Msp430Cpu *cpu);
 
+static inline bool msp430_frame_is_interrupt(const Msp430Cpu *cpu, const Msp430Frame *frame)
+{
+    return frame->site >= cpu->image->device->vectors.start;
+}
+
 static inline bool msp430_event_is_fault(const Msp430Event *event)
 {
     return event->kind >= MSP430_FAULT_UNDERFLOW;

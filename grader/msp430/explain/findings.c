@@ -15,6 +15,11 @@ static void word_wild_jump(Wording *wording, const Msp430Event *event)
     bool no_code = event->kind == MSP430_FAULT_NO_CODE;
     wording_judge(wording, "crash", no_code ? "jump to no code" : "not an instruction");
     wording->finding->address = started ? from : event->pc;
+    if (!started && event->frame.site == MSP430_CALLER) {
+        wording_say(wording, "No instruction follows the label %s.",
+                    wording_name(wording, event->pc));
+        return;
+    }
     wording_say(
         wording, "%s %s to 0x%04X, %s.", started ? wording_instruction(wording, from) : "The reset",
         started && from + previous->instruction.size == event->pc ? "runs on" : "leads", event->pc,
@@ -200,7 +205,11 @@ Msp430Finding *msp430_explain_ending(const Msp430Cpu *cpu, const Msp430Setup *se
         cpu->stop == MSP430_STOP_LOOP ? cpu->r[MSP430_PC] : watch->cpu->last.instruction.address;
     Wording wording;
     wording_begin(&wording, watch, last);
-    const char *routine = wording_name(&wording, setup->registers[MSP430_PC]);
+    const Msp430Frame *frame =
+        cpu->stack.depth > 0 ? &cpu->stack.frames[cpu->stack.depth - 1] : NULL;
+    const char *routine =
+        wording_name(&wording, frame ? frame->routine : setup->registers[MSP430_PC]);
+    const char *ending = frame && msp430_frame_is_interrupt(cpu, frame) ? "RETI" : "RET";
     const char *self = wording_instruction(&wording, last);
     if (cpu->stop == MSP430_STOP_RETURNED) {
         wording_judge(&wording, "stack-imbalance", "SP differs after the return");
@@ -211,13 +220,14 @@ Msp430Finding *msp430_explain_ending(const Msp430Cpu *cpu, const Msp430Setup *se
     } else if (cpu->stop == MSP430_STOP_END) {
         wording_judge(&wording, "crash", "no RET");
         wording_say(&wording,
-                    "%s runs off the end of the code%s%s and never returns. End it with RET.",
-                    routine, cpu->steps ? " after " : "", cpu->steps ? self : "");
+                    "%s runs off the end of the code%s%s and never returns. End it with %s.",
+                    routine, cpu->steps ? " after " : "", cpu->steps ? self : "", ending);
     } else {
         wording_judge(&wording, "time-limit", "never returns");
-        wording_say(&wording, "%s never returns: %s %s. A routine ends with RET.", routine, self,
+        wording_say(&wording, "%s never returns: %s %s. End it with %s.", routine, self,
                     cpu->stop == MSP430_STOP_LOOP ? "loops for ever"
-                                                  : "puts the CPU to sleep for good");
+                                                  : "puts the CPU to sleep for good",
+                    ending);
     }
     return wording_end(&wording);
 }
@@ -232,5 +242,45 @@ Msp430Finding *msp430_explain_leftovers(const Msp430Cpu *cpu, const Msp430Setup 
     wording_say(&wording, "SP must end where it began, at 0x%04X, but is 0x%04X.", cpu->stack.base,
                 sp);
     word_leftovers(&wording, sp, (uint16_t)cpu->stack.base);
+    return wording_end(&wording);
+}
+
+Msp430Finding *msp430_explain_register(const Msp430Cpu *cpu, const Msp430Setup *setup, unsigned reg,
+                                       bool blames_interrupt)
+{
+    g_autoptr(Msp430Watch) watch = watch_again(cpu, setup);
+    const Msp430Change *change = &watch->changes[reg];
+    Wording wording;
+    wording_begin(&wording, watch, 0);
+    if (blames_interrupt && change->in_interrupt)
+        wording_say(&wording,
+                    "%s changes it behind the back of the interrupted code. An interrupt saves "
+                    "only PC and SR: PUSH %s first, and POP it before RETI.",
+                    wording_instruction(&wording, change->in_interrupt), msp430_register_name(reg));
+    else if (change->popped.role == MSP430_WORD_PUSHED)
+        wording_say(&wording, "It was last set by %s, which took the word of %s.",
+                    wording_instruction(&wording, change->last),
+                    wording_instruction(&wording, change->popped.pusher));
+    else if (change->last)
+        wording_say(&wording, "It was last set by %s.",
+                    wording_instruction(&wording, change->last));
+    else if (cpu->r[reg] == watch->start[reg])
+        wording_say(&wording, "That is the value that it started with.");
+    if (setup->arguments->len > 0 && cpu->r[reg] == MSP430_CALLER)
+        wording_say(&wording,
+                    "0x%04X is the return address, which is at 0(SP) when a routine begins.",
+                    MSP430_CALLER);
+    return wording_end(&wording);
+}
+
+Msp430Finding *msp430_explain_word(const Msp430Cpu *cpu, const Msp430Setup *setup, uint16_t address)
+{
+    g_autoptr(Msp430Watch) watch = watch_again(cpu, setup);
+    uint16_t writer = msp430_watch_word(watch, address)->writer;
+    Wording wording;
+    wording_begin(&wording, watch, 0);
+    if (writer)
+        wording_say(&wording, "The word at 0x%04X was last written by %s.", address & 0xFFFE,
+                    wording_instruction(&wording, writer));
     return wording_end(&wording);
 }

@@ -23,7 +23,7 @@ GPtrArray *msp430_explain_events(const Msp430Cpu *cpu, const Msp430Setup *setup)
 Msp430Finding *msp430_explain_loop(const Msp430Cpu *cpu, const Msp430Setup *setup);
 /* For a register that ended up changed: the instruction that did it. */
 Msp430Finding *msp430_explain_change(const Msp430Cpu *cpu, const Msp430Setup *setup, unsigned reg);
-/* For a called routine that stopped without returning, or returned with SP not at `sp`. */
+/* For a routine that stopped without returning, or returned with SP not at `sp`. */
 Msp430Finding *msp430_explain_ending(const Msp430Cpu *cpu, const Msp430Setup *setup, uint16_t sp);
 
 /* For a program that halted with SP away from where its stack began. */
@@ -33,6 +33,12 @@ Msp430Finding *msp430_explain_leftovers(const Msp430Cpu *cpu, const Msp430Setup 
 #define MSP430_DISPUTED_POP                                                                        \
     "MSP430 cores differ on POP x(SP), so no key can rest on it; pop into a register first."
 
-/* "line 7", "line 7 of lib.asm" if that is not the file of the instruction at `from`, or "0x1104".
- */
+/* "line 7", "0x1104", or "line 7 of lib.asm" if that is not the file of the instruction at `from`
+ * (with none there: if there are several files). */
 char *msp430_place(const Msp430Image *image, uint16_t address, uint16_t from);
+/* Where a register's final value came from. `blames_interrupt`: it would be right without one.
+ * These two have no verdict, and no message if nothing is known. */
+Msp430Finding *msp430_explain_register(const Msp430Cpu *cpu, const Msp430Setup *setup, unsigned reg,
+                                       bool blames_interrupt);
+Msp430Finding *msp430_explain_word(const Msp430Cpu *cpu, const Msp430Setup *setup,
+                                   uint16_t address);

@@ -12,7 +12,7 @@ enum {
 
 static bool is_interrupt(const Wording *wording, const Msp430Frame *frame)
 {
-    return frame->site >= wording->image->device->vectors.start;
+    return msp430_frame_is_interrupt(wording->watch->cpu, frame);
 }
 
 /* The frame of the CALL that the stack holds most often, if its repeats fill most of the stack. */
@@ -177,6 +177,20 @@ void word_overflow(Wording *wording, const Msp430Event *event)
         wording->finding->detail = describe_frames(wording);
 }
 
+static bool has_lost_frame(const Msp430Watch *watch)
+{
+    return watch->depth_before <= watch->frames_lost;
+}
+
+static void word_restart(Wording *wording, const Msp430Frame *frame)
+{
+    wording_say(wording,
+                "%s starts a new stack inside %s, and so loses the return address. Only start-up "
+                "code loads SP; a routine uses its caller's stack.",
+                wording_instruction(wording, wording->watch->sp_loader),
+                wording_name(wording, frame->routine));
+}
+
 void word_underflow(Wording *wording, const Msp430Event *event)
 {
     bool returns = msp430_is_return(&wording->watch->cpu->last.instruction);
@@ -189,6 +203,11 @@ void word_underflow(Wording *wording, const Msp430Event *event)
     if (returns)
         wording_say(wording, "No call is in progress; did the code fall or jump into a routine "
                              "instead of calling it?");
+    else if (event->frame.slot && msp430_watch_word(wording->watch, event->frame.slot)->unpushed)
+        wording_say(wording, "The return address of %s is gone too: %s took it.",
+                    wording_name(wording, event->frame.routine),
+                    wording_instruction(
+                        wording, msp430_watch_word(wording->watch, event->frame.slot)->unpushed));
     else
         wording_say(wording, "There are more POPs than PUSHes on this path.");
 }
@@ -213,6 +232,25 @@ void word_leftovers(Wording *wording, uint16_t lowest, uint16_t end)
     }
 }
 
+/* `taken` is the word that the return goes to. */
+static void word_unmatched(Wording *wording, uint16_t sp, uint16_t expected, uint16_t taken)
+{
+    const unsigned labelled_code = MSP430_USE_LABEL | MSP430_USE_INSTRUCTION;
+    uint16_t taker = msp430_watch_word(wording->watch, expected)->unpushed;
+    if (sp < expected)
+        word_leftovers(wording, sp, expected);
+    else if (taker)
+        wording_say(wording, "%s has no matching PUSH.", wording_instruction(wording, taker));
+    wording_say(wording, "So it takes 0x%04X for its return address.", taken);
+    if (sp < expected && (wording->image->use[taken] & labelled_code) == labelled_code)
+        wording_say(wording, "If it is meant to go to %s, use BR for a jump, or CALL for a call.",
+                    wording_name(wording, taken));
+    if (sp > expected &&
+        msp430_watch_word(wording->watch, expected + 2)->role == MSP430_WORD_ARGUMENT)
+        wording_say(wording, "CALL puts the return address on top of the arguments; read them in "
+                             "place, from 2(SP) up.");
+}
+
 void word_imbalance(Wording *wording, const Msp430Event *event)
 {
     const Msp430Frame *frame = &event->frame;
@@ -232,20 +270,19 @@ void word_imbalance(Wording *wording, const Msp430Event *event)
         return;
     }
     unsigned words = (unsigned)ABS(sp - expected) / 2;
-    wording_judge(wording, "stack-imbalance",
-                  sp < expected ? "PUSH without POP" : "POP without PUSH");
+    bool restarted = has_lost_frame(wording->watch);
+    const char *cause = sp < expected ? "PUSH without POP" : "POP without PUSH";
+    wording_judge(wording, "stack-imbalance", restarted ? "SP loaded in a routine" : cause);
     wording_say(
         wording,
         "%s finds %u word%s too %s on the stack: SP is 0x%04X, but was 0x%04X when %s began.", self,
         words, text_plural(words), sp < expected ? "many" : "few", sp, expected,
         wording_name(wording, frame->routine));
-    uint16_t taker = msp430_watch_word(wording->watch, (uint16_t)expected)->unpushed;
-    if (sp < expected)
-        word_leftovers(wording, (uint16_t)sp, (uint16_t)expected);
-    else if (taker)
-        wording_say(wording, "%s has no matching PUSH.", wording_instruction(wording, taker));
-    wording_say(wording, "So it takes 0x%04X for its return address.",
-                msp430_cpu_peek(wording->watch->cpu, event->address));
+    if (restarted)
+        word_restart(wording, frame);
+    else
+        word_unmatched(wording, (uint16_t)sp, (uint16_t)expected,
+                       msp430_cpu_peek(wording->watch->cpu, event->address));
 }
 
 void word_overwritten_return(Wording *wording, const Msp430Event *event)
@@ -258,7 +295,9 @@ void word_overwritten_return(Wording *wording, const Msp430Event *event)
                 wording_name(wording, event->frame.routine), event->address,
                 wording_instruction(wording, event->pc),
                 msp430_cpu_peek(wording->watch->cpu, event->address));
-    if (word->role == MSP430_WORD_RETURN_ADDRESS)
+    if (has_lost_frame(wording->watch))
+        word_restart(wording, &event->frame);
+    else if (word->role == MSP430_WORD_RETURN_ADDRESS)
         wording_say(
             wording,
             "When a routine begins, 0(SP) is its return address; each PUSH adds 2 to that offset.");

@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    WATCHED_STEPS = 200000
+    WATCHED_STEPS = 200000,
+    INNER_FRAMES = 16 /* searched for an interrupt at each step */
 };
 
 Msp430Watch *msp430_watch_new(const Msp430Setup *setup, const Msp430Image *image)
@@ -68,8 +69,10 @@ static void note_pop(Msp430Watch *watch, uint16_t slot, uint8_t to)
         above->unpopped = word->unpopped;
     if (to && word->from != to && below->from == to && below->to != to && below->unpushed)
         word->unpushed = below->unpushed;
-    if (to)
-        watch->changes[to].popped = *word;
+    if (!to)
+        return;
+    watch->changes[to].popped = *word;
+    watch->changes[to].last = watch->cpu->last.instruction.address;
 }
 
 static void note_stack(Msp430Watch *watch)
@@ -80,7 +83,8 @@ static void note_stack(Msp430Watch *watch)
     int change = (int16_t)(watch->cpu->r[MSP430_SP] - before) / 2;
     if (instruction->opcode == MSP430_MOV && msp430_writes_register(instruction, MSP430_SP)) {
         watch->sp_loader = instruction->address;
-        if (msp430_is_constant(&instruction->source) && watch->cpu->stack.depth == 0)
+        watch->frames_lost = msp430_is_constant(&instruction->source) ? watch->cpu->stack.depth : 0;
+        if (msp430_is_constant(&instruction->source))
             return;
     }
     for (int i = 0; i < -change; i++)
@@ -89,18 +93,29 @@ static void note_stack(Msp430Watch *watch)
         note_pop(watch, (uint16_t)(before + 2 * i), pop_target(instruction, (unsigned)i));
 }
 
+static bool is_serving_interrupt(const Msp430Cpu *cpu)
+{
+    uint32_t depth = cpu->stack.depth;
+    for (uint32_t i = depth; i > depth - MIN(depth, INNER_FRAMES); i--)
+        if (msp430_frame_is_interrupt(cpu, &cpu->stack.frames[i - 1]))
+            return true;
+    return false;
+}
+
 Msp430Stop msp430_watch_step(Msp430Watch *watch)
 {
     Msp430Cpu *cpu = watch->cpu;
     memcpy(watch->before, cpu->r, sizeof watch->before);
     watch->previous = cpu->last;
+    watch->depth_before = cpu->stack.depth;
     msp430_cpu_step(cpu);
     uint16_t address = cpu->last.instruction.address;
     for (unsigned reg = MSP430_SR; reg < MSP430_REGISTERS; reg++) {
         Msp430Change *change = &watch->changes[reg];
         if (cpu->r[reg] != watch->before[reg])
-            *change = (Msp430Change){
-                watch->before[reg] == watch->start[reg] ? address : change->first, address};
+            *change =
+                (Msp430Change){watch->before[reg] == watch->start[reg] ? address : change->first,
+                               address, is_serving_interrupt(cpu) ? address : change->in_interrupt};
     }
     note_stack(watch);
     for (unsigned i = 0; i < cpu->last.write_count; i++)

@@ -25,15 +25,19 @@ typedef struct {
 typedef struct {
     uint16_t first; /* the first to change it since it last held its starting value */
     uint16_t last;
-    Msp430Word popped; /* the word that `last` took it from, if that was a POP */
+    uint16_t in_interrupt; /* the last to change it while an interrupt was being served */
+    Msp430Word popped;     /* the word that `last` took it from, if that was a POP */
 } Msp430Change;
 
 typedef struct {
     Msp430Cpu *cpu;
     uint16_t start[MSP430_REGISTERS];
     uint16_t before[MSP430_REGISTERS]; /* the last step */
+    uint32_t depth_before;             /* likewise */
     Msp430Action previous;             /* the step before the last */
     uint16_t sp_loader;                /* the last to load SP outright */
+
+    uint32_t frames_lost; /* the calls in progress then, if it loaded a number */
     Msp430Change changes[MSP430_REGISTERS];
     Msp430Word words[MSP430_MEMORY_SIZE / 2];
 } Msp430Watch;

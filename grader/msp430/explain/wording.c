@@ -15,7 +15,8 @@ char *msp430_place(const Msp430Image *image, uint16_t address, uint16_t from)
     const Msp430Line *home = msp430_image_line(image, from);
     if (!line)
         return g_strdup_printf("0x%04X", address);
-    if (home && home->file != line->file)
+    const Msp430Line *lines = (const Msp430Line *)(void *)image->lines->data;
+    if (home ? home->file != line->file : lines[0].file != lines[image->lines->len - 1].file)
         return g_strdup_printf("line %d of %s", line->number, line->file);
     return g_strdup_printf("line %d", line->number);
 }
