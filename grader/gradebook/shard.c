@@ -72,7 +72,7 @@ static gboolean require_every_shard(GHashTable *shards, GError **error)
 {
     g_autofree const char **given = (const char **)g_hash_table_get_keys_as_array(shards, NULL);
     for (const char **text = given; *text; text++) {
-        Shard shard;
+        Shard shard = {1, 1};
         if (!shard_parse(*text, &shard, error))
             return FALSE;
         g_autofree char *next =

@@ -44,16 +44,21 @@ static const GPtrArray *other_branches(Submission *submission)
     return submission->branches;
 }
 
-/* The path of a file that fits and is not the same work as `known`, which may be NULL. */
+/* Whether a file can be read, and is not the same work as `known`, which may be NULL. */
+static gboolean is_other_work(Tree *tree, const Node *node, const File *known)
+{
+    g_autoptr(FileSet) set = fileset_new();
+    const File *file = tree_read(tree, node, LIMIT_FILE_BYTES, set, "", NULL);
+    return file && !(known && search_same_work(file, known));
+}
+
+/* The path of such a file that fits. */
 static char *other_work(Tree *tree, const Wanted *wanted, const File *known)
 {
     g_autoptr(GPtrArray) nodes = search_candidates(tree, wanted);
-    for (guint i = 0; i < MIN(nodes->len, MOST_COPIES); i++) {
-        g_autoptr(FileSet) set = fileset_new();
-        const File *file = tree_read(tree, nodes->pdata[i], LIMIT_FILE_BYTES, set, "", NULL);
-        if (file && !(known && search_same_work(file, known)))
-            return g_strdup(file->path);
-    }
+    for (guint i = 0; i < MIN(nodes->len, MOST_COPIES); i++)
+        if (is_other_work(tree, nodes->pdata[i], known))
+            return tree_path(nodes->pdata[i]);
     return NULL;
 }
 
@@ -69,6 +74,33 @@ static char *tell_of_branch(Submission *submission, const Wanted *wanted, const 
                                    branch->name, known ? "a changed " : "", path);
     }
     return NULL;
+}
+
+/* For a commit that is checked out, as in a repository that was copied with its files. */
+static char *tell_of_uncommitted(Submission *submission, const Wanted *wanted, const File *known)
+{
+    git_repository *repository = submission->tree->repository;
+    git_oid head;
+    if (!repository || git_repository_is_bare(repository) ||
+        git_reference_name_to_id(&head, repository, "HEAD") != 0 ||
+        !git_oid_equal(&head, git_commit_id(submission->commit)))
+        return NULL;
+    g_autofree char *folder =
+        g_build_filename(git_repository_workdir(repository), submission->prefix, NULL);
+    g_autoptr(Tree) files = tree_of_folder(folder);
+    g_autofree char *place = g_build_filename(wanted->exercise, wanted->name, NULL);
+    const Node *node = tree_lookup(files, files->root, place);
+    if (!node || node->type != NODE_FILE || !is_other_work(files, node, known))
+        return NULL;
+    return g_strdup_printf("The folder has %s%s, but only what is committed is graded: add and "
+                           "commit it.",
+                           known ? "a changed " : "", place);
+}
+
+static char *tell_of_ungraded(Submission *submission, const Wanted *wanted, const File *known)
+{
+    return tell_of_uncommitted(submission, wanted, known)
+               ?: tell_of_branch(submission, wanted, known);
 }
 
 static Wanted want(const Submission *submission, const char *exercise_id, const char *name,
@@ -92,9 +124,9 @@ static gboolean find_one(Submission *submission, const Wanted *wanted, FileSet *
     }
     g_autoptr(GString) message = g_string_new(NULL);
     g_string_printf(message, "%s/%s is missing.", wanted->exercise, wanted->name);
-    g_autofree char *branch = tell_of_branch(submission, wanted, NULL);
-    if (branch)
-        g_string_append_printf(message, " %s", branch);
+    g_autofree char *elsewhere = tell_of_ungraded(submission, wanted, NULL);
+    if (elsewhere)
+        g_string_append_printf(message, " %s", elsewhere);
     search_explain(submission->tree, wanted, message);
     return error_set(error, ERROR_SUBMISSION, "%s", message->str);
 }
@@ -122,7 +154,7 @@ char *submission_other_copy(Submission *submission, const char *exercise_id, con
                                file->name);
     g_autofree char *path = other_work(submission->tree, &wanted, file);
     if (!path)
-        return tell_of_branch(submission, &wanted, file);
+        return tell_of_ungraded(submission, &wanted, file);
     return g_strdup_printf("%s differs from %s, which is the one graded: if it is your work, move "
                            "it there.",
                            path, file->path);
