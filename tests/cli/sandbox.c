@@ -138,12 +138,14 @@ START_TEST(a_process_holds_nothing_of_the_reference_or_of_other_tests)
     ck_assert_str_eq(text_at(exercise, "tests.1.verdict"), "passed");
 }
 
-/* Starts a check of a sleeping program, and waits until that runs. */
-#define WHILE_SLEEPING                                                                             \
-    "mkdir tmp; TMPDIR=$PWD/tmp stackgrade check work --course course >out 2>&1 & grader=$!\n"     \
-    "for try in $(seq 600); do\n"                                                                  \
-    "  children=$(pgrep -P $grader -f stackgrade-host); set -- $children\n"                        \
-    "  [ $# = 2 ] && grep -q nanosleep /proc/$2/wchan && break; sleep 0.05\n"                      \
+/* Starts a check of a sleeping program, and waits until that runs as $2, beside its host $1. With
+ * no -e, they may belong to the process that has a head start, which is among $family. */
+#define WHILE_SLEEPING(options)                                                                    \
+    "mkdir tmp; TMPDIR=$PWD/tmp stackgrade check work --course course " options " >out 2>&1 &\n"   \
+    "grader=$!; for try in $(seq 600); do\n"                                                       \
+    "  family=$(echo $grader $(pgrep -P $grader) | tr ' ' ,)\n"                                    \
+    "  set -- $(pgrep -P $family -f stackgrade-host)\n"                                            \
+    "  [ $# = 2 ] && grep -q nanosleep /proc/$2/wchan && break; set --; sleep 0.05\n"              \
     "done; [ $# = 2 ] || exit 9\n"
 
 static void write_sleeper(void)
@@ -156,18 +158,18 @@ static void write_sleeper(void)
 START_TEST(nothing_outlives_the_grader)
 {
     write_sleeper();
-    must_run(WHILE_SLEEPING
-             "kill -%d $grader\n"
-             "for try in $(seq 200); do\n"
-             "  ps -o stat= -p $1,$2 | grep -qv Z || [ -n \"$(ls tmp)\" ] || exit 0; sleep 0.05\n"
-             "done; exit 1",
+    must_run(WHILE_SLEEPING("") "kill -%d $grader\n"
+                                "for try in $(seq 200); do\n"
+                                "  ps -o stat= -p $family,$1,$2 | grep -qv Z || [ -n \"$(ls tmp)\" "
+                                "] || exit 0; sleep 0.05\n"
+                                "done; exit 1",
              _i ? SIGKILL : SIGTERM);
 }
 
 START_TEST(a_test_killed_from_outside_is_no_score)
 {
     write_sleeper();
-    ck_assert_int_eq(run(WHILE_SLEEPING "kill -KILL $2; wait $grader").status, 3);
+    ck_assert_int_eq(run(WHILE_SLEEPING("-e e") "kill -KILL $2; wait $grader").status, 3);
     assert_matches(read_file("out"), "not graded.*killed from outside");
 }
 
@@ -176,7 +178,7 @@ START_TEST(time_without_a_cpu_is_not_charged)
 {
     write_c_exercise("limits: {cpu: 2s}\ntests: [{name: t}]\n", "int main(void) { return 0; }\n");
     write_file("work/e/a.c", "#include <unistd.h>\nint main(void) { usleep(1500000); }\n");
-    must_run(WHILE_SLEEPING "kill -STOP $2; sleep 3; kill -CONT $2; wait $grader");
+    must_run(WHILE_SLEEPING("-e e") "kill -STOP $2; sleep 3; kill -CONT $2; wait $grader");
 }
 
 START_TEST(doctor_tries_it_all)
