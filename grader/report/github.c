@@ -68,14 +68,24 @@ static void add_literal(GString *out, const char *text)
     }
 }
 
-static void add_row(GString *out, const ExerciseResult *exercise)
+static const char *verdict_words(const ExerciseResult *exercise)
 {
     Verdict verdict = exercise_result_verdict(exercise);
+    if (exercise->not_started)
+        return "not started";
+    if (verdict != VERDICT_PASSED)
+        return verdict_names[verdict];
+    return exercise_result_max_score(exercise) == 0 && exercise->unseen_points > 0
+               ? "not scored here"
+               : "✓ passed";
+}
+
+static void add_row(GString *out, const ExerciseResult *exercise)
+{
     g_autofree char *points = result_text_points(exercise);
     g_string_append(out, "| ");
     add_literal(out, exercise->id);
-    g_string_append_printf(out, " | %s%s | %s |\n", verdict == VERDICT_PASSED ? "✓ " : "",
-                           exercise->not_started ? "not started" : verdict_names[verdict], points);
+    g_string_append_printf(out, " | %s | %s |\n", verdict_words(exercise), points);
 }
 
 /* An indented block, which nothing inside can close as it could a fence. */

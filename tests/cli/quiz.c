@@ -113,7 +113,11 @@ static const struct {
     {"frame-contents", "during = 3"},
     {"frame-contents", "order = inner outer main"},
     {"frame-contents", "resume = just after the call of inner"},
+    {"memory-segments", "instructions = code"},
+    {"memory-segments", "limit = data"},
     {"memory-segments", "counts = bss"},
+    {"memory-segments", "block = heap"},
+    {"memory-segments", "pointer = stack"},
     {"memory-segments", "overflow = a c"},
 };
 
@@ -139,8 +143,23 @@ START_TEST(a_frame_holds_its_locals_and_a_return_address)
 }
 END_TEST
 
+START_TEST(a_stack_has_one_to_eight_mib)
+{
+    const char *id = format("--student s%d", _i);
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "frames of (\\d+) bytes fit in a stack of ([1-8]) MiB",
+        must_run("stackgrade show memory-segments --course '%s' %s", TEST_SOURCE_DIR, id), 0, 0);
+    ck_assert_uint_eq(g_strv_length(parts), 4);
+    const char *answer =
+        format("frames = %ld", (strtol(parts[2], NULL, 10) << 20) / strtol(parts[1], NULL, 10));
+    ck_assert_str_eq(
+        text_at(check_sheet_in(TEST_SOURCE_DIR, "memory-segments", answer, id), "score"), "1");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_stack_has_one_to_eight_mib, 0, 4);
     tcase_add_loop_test(tests, answers_are_marked, 0, G_N_ELEMENTS(cases));
     tcase_add_loop_test(tests, a_faulty_question_is_refused_with_its_place, 0,
                         G_N_ELEMENTS(faults));

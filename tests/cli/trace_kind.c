@@ -91,6 +91,7 @@ static const struct {
     {named, SLOT, "stack, at: a2", "(1,a3,?) (0,a1,?)"},
     {nested, ALL, DEEPEST, "(main,1) (outer,2) (inner,?)"},
     {nested, ALL, DEEPEST, "(main,1) (outer,2) (inner,3)"},
+    {"int main(void) { unsigned char u = 190; /*a1*/ }", "frame: u\n", "stack, at: a1", "(190)"},
     {arguments, PLAIN, "output", "32101"},
 #ifdef __x86_64__
     {arguments, PLAIN, "output", "31201"},

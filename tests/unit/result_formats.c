@@ -140,19 +140,21 @@ START_TEST(held_work_keeps_its_score_and_gets_a_failed_row)
 }
 END_TEST
 
-START_TEST(junit_skips_what_a_handout_cannot_score)
+START_TEST(what_a_handout_cannot_score_is_not_shown_as_passed)
 {
     SubmissionResult *result = sample();
     row(result, 0)->score = row(result, 0)->max_score = 0;
     ((ExerciseResult *)result->exercises->pdata[0])->unseen_points = 1;
     assert_matches(written("junit", result), "name=\"empty\">\\s*<skipped");
+    g_ptr_array_set_size(((ExerciseResult *)result->exercises->pdata[0])->tests, 1);
+    assert_matches(written("markdown", result), "stack \\| not scored here");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, held_work_keeps_its_score_and_gets_a_failed_row, 0, 2);
-    tcase_add_test(tests, junit_skips_what_a_handout_cannot_score);
+    tcase_add_test(tests, what_a_handout_cannot_score_is_not_shown_as_passed);
     tcase_add_test(tests, junit_is_well_formed_and_tells_faults_from_errors);
     tcase_add_test(tests, github_gets_only_our_commands);
     tcase_add_test(tests, the_summary_keeps_output_as_text);

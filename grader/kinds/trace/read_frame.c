@@ -25,6 +25,9 @@ static void add_binding(const Recording *recording, GPtrArray *ways, const Bindi
     for (GStrv name = names; *name; name++)
         g_ptr_array_add(ways, g_strdup(*name));
     g_ptr_array_insert(ways, *binding->value == '"' ? usual : -1, g_strdup(binding->value));
+    /* One byte may well hold the pattern that marks unset memory. */
+    if (binding->variable->size == 1 && strcmp(binding->value, FIELD_UNKNOWN) == 0)
+        g_ptr_array_add(ways, g_strdup_printf("%d" FIELD_OR "%d", LOG_UNSET, (gint8)LOG_UNSET));
 }
 
 static void add_variable(const Recording *recording, GPtrArray *ways, const Call *call,
@@ -47,11 +50,12 @@ static void add_first_value(Recording *recording, GPtrArray *ways, const Call *c
 {
     if (call->first + 1 != recording->present || strcmp(ways->pdata[0], FIELD_UNKNOWN) != 0)
         return;
-    for (guint i = call->first;
-         i < call->end && strcmp(ways->pdata[ways->len - 1], FIELD_UNKNOWN) == 0; i++) {
+    for (guint i = call->first; i < call->end; i++) {
         recording_seek(recording, i);
         g_ptr_array_set_size(ways, 1);
         add_variable(recording, ways, call, name);
+        if (strcmp(ways->pdata[1], FIELD_UNKNOWN) != 0)
+            break;
     }
     recording_seek(recording, call->first);
 }
