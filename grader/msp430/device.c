@@ -1,5 +1,4 @@
-/* The maps are the table below; the names are in assets/. A program uses a handful of a header's
- * thousands of names, so they are searched as text and never loaded into a table. */
+/* The maps are the table below; the names are in assets/. */
 #include "msp430/device.h"
 
 #include <string.h>
@@ -122,17 +121,31 @@ bool msp430_device_is_mapped(const Msp430Device *device, uint32_t address)
            (address >= device->flash.start && address < device->vectors.end);
 }
 
-/* The '=' or '@' after the name in the device's tables, or NULL. */
+/* From each name in a table to the '=' or '@' after it. It is made once, and kept. */
+static GHashTable *index_of(const char *table)
+{
+    static GHashTable *indexes;
+    if (!indexes)
+        indexes = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *index = g_hash_table_lookup(indexes, table);
+    if (index)
+        return index;
+    index = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const char *at = strchr(asset_text(table), '\n'); (at = strchr(at, ' '));) {
+        size_t length = strcspn(++at, "=@");
+        g_hash_table_insert(index, g_strndup(at, length), (gpointer)(at + length));
+    }
+    g_hash_table_insert(indexes, (gpointer)table, index);
+    return index;
+}
+
 static const char *find_entry(const Msp430Device *device, const char *name, size_t length)
 {
-    g_autofree char *wanted = g_strdup_printf(" %.*s", (int)length, name);
-    for (size_t i = 0; device->tables[i]; i++) {
-        const char *at = strchr(asset_text(device->tables[i]), '\n');
-        for (; (at = strstr(at, wanted)); at++)
-            if (at[length + 1] == '=' || at[length + 1] == '@')
-                return at + length + 1;
-    }
-    return NULL;
+    g_autofree char *wanted = g_strndup(name, length);
+    const char *entry = NULL;
+    for (size_t i = 0; !entry && device->tables[i]; i++)
+        entry = g_hash_table_lookup(index_of(device->tables[i]), wanted);
+    return entry;
 }
 
 bool msp430_device_symbol(const Msp430Device *device, const char *name, uint16_t *value)
@@ -158,8 +171,8 @@ bool msp430_device_symbol(const Msp430Device *device, const char *name, uint16_t
 void msp430_device_list_symbols(const Msp430Device *device, GPtrArray *names)
 {
     for (size_t i = 0; device->tables[i]; i++) {
-        const char *at = strchr(asset_text(device->tables[i]), '\n');
-        for (; (at = strchr(at, ' ')); at++)
-            g_ptr_array_add(names, g_strndup(at + 1, strcspn(at + 1, "=@")));
+        g_autoptr(GList) keys = g_hash_table_get_keys(index_of(device->tables[i]));
+        for (const GList *key = keys; key; key = key->next)
+            g_ptr_array_add(names, g_strdup(key->data));
     }
 }

@@ -72,6 +72,7 @@ static const Case encodings[] = {
     {IAR " RSEG DATA16_N\nv DS16 2\nw DS8 1\n RSEG CSTACK\n RSEG CODE\n DW w, SFE(CSTACK), "
          "SFE(DATA16_N)",
      "0204 0A00 0205"},
+    {IAR " RSEG CSTACK\nv DW 5\n RSEG CODE\n DW v, SFE(CSTACK)", "0200 0A00"},
     {IAR " ORG 1100h\n DW there\n RSEG CODE\nthere DW 1", "1102 0001"},
     {" .word WDTPW|WDTHOLD, WDTCTL, GIE, __STACK_END, N / N equ 9", "5A80 0120 0008 0A00 0009"},
     {GNU
@@ -225,6 +226,7 @@ static const Case device_signs[] = {
     {CCS " bis.b #BIT3, &P1REN", "MSP430G2553"},
     {CCS " mov #0x4400, SP", "MSP430F5529"},
     {CCS " pushm.w #2, r5", "MSP430F5529"},
+    {" .cdecls C, \"msp430g2553.h\" / mov #0x0A00, SP", "MSP430G2553"},
     {" .arch msp430g2553 / nop", "MSP430G2553"},
     {"#include <msp430xG46x.h>\n ORG 1100h\nv DS16 8\n RSEG CODE\n CLR v", "MSP430FG4618"},
     {IAR " bis.b #XCAP14PF, &FLL_CTL0", "MSP430FG4618"},
@@ -239,6 +241,14 @@ START_TEST(with_no_device_the_source_chooses)
     Assembly assembly = try_assembling(device_signs[_i].source, NULL);
     ck_assert_str_eq(assembly.messages, "");
     ck_assert_str_eq(assembly.image->device->name, device_signs[_i].expected);
+}
+END_TEST
+
+START_TEST(memory_counts_for_more_than_names)
+{
+    const char *f2274 =
+        " .cdecls C, \"msp430x22x4.h\" / mov #0x600, SP / clr.b &P1REN / clr.b &P2REN";
+    ck_assert_str_eq(assemble(f2274, NULL)->device->name, "MSP430F149");
 }
 END_TEST
 
@@ -300,6 +310,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_likely_mistake_gets_a_warning, 0, G_N_ELEMENTS(warnings));
     tcase_add_loop_test(tests, with_no_device_the_source_chooses, 0, G_N_ELEMENTS(device_signs));
     tcase_add_test(tests, numbered_and_named_vectors_agree);
+    tcase_add_test(tests, memory_counts_for_more_than_names);
     tcase_add_test(tests, mangled_sources_get_an_answer);
     tcase_add_test(tests, intel_hex_gives_back_the_image);
 }

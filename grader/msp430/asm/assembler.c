@@ -37,7 +37,7 @@ static Assembler *assembler_new(const Msp430AsmOptions *options, const Msp430Dev
         .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
         .sections = table_new(g_free, NULL),
         .section_order = g_ptr_array_new_with_free_func(g_free),
-        .device_symbols = table_new(g_free, g_free),
+
         .diagnostics = msp430_diagnostics_new(),
         .records = g_array_new(FALSE, FALSE, sizeof(Record)),
         .bytes = g_byte_array_new(),
@@ -53,7 +53,7 @@ static Assembler *assembler_new(const Msp430AsmOptions *options, const Msp430Dev
 
 static void assembler_free(Assembler *as)
 {
-    GHashTable *tables[] = {as->operations, as->files,   as->sections,       as->device_symbols,
+    GHashTable *tables[] = {as->operations, as->files,   as->sections,
                             as->macros,     as->defines, as->numbered_labels};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
@@ -152,6 +152,7 @@ typedef struct {
     GPtrArray *diagnostics;
     unsigned misfits;
     const Msp430Device *header_device;
+    bool header_is_exact;
 } Attempt;
 
 static Attempt attempt(const FileSet *sources, const Msp430AsmOptions *options,
@@ -167,29 +168,40 @@ static Attempt attempt(const FileSet *sources, const Msp430AsmOptions *options,
         asm_lint(as, image);
     return (Attempt){as->errors == 0 ? g_steal_pointer(&image) : NULL,
                      g_ptr_array_ref(as->diagnostics), as->abandoned ? 0 : as->misfits,
-                     as->header_device};
+                     as->header_device, as->header_is_exact};
 }
 
-static void keep_better(Attempt *best, Attempt other, bool wins_ties)
+static void keep(Attempt *best, Attempt other, bool wins)
 {
-    Attempt worse = other;
-    if (other.misfits < best->misfits + wins_ties) {
-        worse = *best;
+    Attempt loser = wins ? *best : other;
+    if (wins)
         *best = other;
+    msp430_image_free(loser.image);
+    g_ptr_array_unref(loser.diagnostics);
+}
+
+/* A header that names one of our devices settles it. One for a relative only wins a tie. */
+static Attempt attempt_best_device(const FileSet *sources, const Msp430AsmOptions *options)
+{
+    Attempt best = attempt(sources, options, msp430_devices);
+    const Msp430Device *named = best.header_device;
+    bool settled = best.header_is_exact;
+    if (named && named != msp430_devices) {
+        Attempt other = attempt(sources, options, named);
+        keep(&best, other, settled || other.misfits <= best.misfits);
     }
-    msp430_image_free(worse.image);
-    g_ptr_array_unref(worse.diagnostics);
+    for (size_t i = 1; !settled && best.misfits > 0 && i < MSP430_DEVICES; i++) {
+        Attempt other = attempt(sources, options, &msp430_devices[i]);
+        keep(&best, other, other.misfits < best.misfits);
+    }
+    return best;
 }
 
 Msp430Image *msp430_assemble(const FileSet *sources, const Msp430AsmOptions *options,
                              GPtrArray *diagnostics)
 {
-    Attempt best = attempt(sources, options, options->device ? options->device : msp430_devices);
-    const Msp430Device *named = best.header_device;
-    if (!options->device && named && named != msp430_devices)
-        keep_better(&best, attempt(sources, options, named), true);
-    for (size_t i = 1; !options->device && best.misfits > 0 && i < MSP430_DEVICES; i++)
-        keep_better(&best, attempt(sources, options, &msp430_devices[i]), false);
+    Attempt best = options->device ? attempt(sources, options, options->device)
+                                   : attempt_best_device(sources, options);
     g_ptr_array_extend_and_steal(diagnostics, best.diagnostics);
     return best.image;
 }

@@ -74,8 +74,9 @@ static bool include_built_in(Assembler *as, const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autofree char *base = g_path_get_basename(g_strdelimit(lower, "\\", '/'));
-    if (!as->header_device)
-        as->header_device = msp430_device_for_header(base);
+    if (!as->header_device && (as->header_device = msp430_device_for_header(base)))
+        as->header_is_exact = g_ascii_strncasecmp(base, as->header_device->name,
+                                                  strlen(as->header_device->name)) == 0;
     return g_str_has_prefix(base, "msp430") || g_str_has_prefix(base, "io430") ||
            word_is_among(base,
                          "io.h iomacros.h in430.h intrinsics.h signal.h stdint.h stdio.h stdlib.h");

@@ -195,7 +195,7 @@ static void check_stack_start(Assembler *as, const Operand *source)
         bool fits = project_names_device(as) ? msp430_device_is_ram(other, top - 2)
                                              : other->ram.end - top <= 2;
         if (fits) {
-            as->misfits++;
+            as->misfits += GRAVE_MISFIT;
             return;
         }
     }
@@ -299,7 +299,7 @@ static void run_multiple(Assembler *as, int pop)
 {
     begin(as, false);
     if (!as->device->extended) {
-        as->misfits += project_names_device(as) && !as->header_device;
+        as->misfits += project_names_device(as) && !as->header_device ? GRAVE_MISFIT : 0;
         asm_error(as, as->statement.name,
                   "%s is an MSP430X instruction, which the %s lacks; the F5529 "
                   "and FR6989 have it",

@@ -68,6 +68,11 @@ typedef struct {
     uint8_t use;
 } Record;
 
+/* What a sign of another device weighs if the program cannot run with it. Any other weighs 1. */
+enum {
+    GRAVE_MISFIT = 1000
+};
+
 typedef struct Macro Macro;
 typedef struct Assembler Assembler;
 
@@ -112,7 +117,7 @@ struct Assembler {
     GPtrArray *units;
     GHashTable *sections; /* by name */
     GPtrArray *section_order;
-    GHashTable *device_symbols; /* those looked up so far */
+
     int pass;
 
     /* Made anew in each pass. */
@@ -120,8 +125,9 @@ struct Assembler {
     unsigned errors, warnings;
     unsigned misfits; /* signs that the source was written for another device */
     const Msp430Device *header_device;
-    bool abandoned; /* a limit was passed */
-    bool deferred;  /* something was left for the next pass */
+    bool header_is_exact; /* it names that device, and not a relative */
+    bool abandoned;       /* a limit was passed */
+    bool deferred;        /* something was left for the next pass */
     unsigned statements, characters, expanded, laid_down, nesting, serial;
     GArray *records;
     GByteArray *bytes;

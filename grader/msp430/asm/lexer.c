@@ -171,10 +171,9 @@ static const char *take_line(GString *line, const char *at, const char *end)
 }
 
 /* Only a #define goes on after a backslash: comments end with one in drawings. */
-static bool is_continued(const GString *line)
+static bool may_continue(const char *line)
 {
-    return line->len > 0 && line->str[line->len - 1] == '\\' &&
-           g_str_has_prefix(line->str + strspn(line->str, " \t"), "#define");
+    return g_str_has_prefix(line + strspn(line, " \t"), "#define");
 }
 
 GPtrArray *lexer_read(GStringChunk *strings, const char *file, const char *text, size_t length,
@@ -186,7 +185,9 @@ GPtrArray *lexer_read(GStringChunk *strings, const char *file, const char *text,
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (const char *at = text, *end = text + length; at < end;) {
         int joined = 0;
-        for (at = take_line(g_string_truncate(line, 0), at, end); is_continued(line); joined++) {
+        at = take_line(g_string_truncate(line, 0), at, end);
+        for (bool may = may_continue(line->str); may && line->str[line->len - 1] == '\\';
+             joined++) {
             line->str[line->len - 1] = ' ';
             at = take_line(line, at, end);
         }

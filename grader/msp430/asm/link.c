@@ -75,7 +75,7 @@ static bool check_room(Assembler *as, const Record *record)
     bool in_ram = belongs_in_ram(record->section);
     Msp430Range room = in_ram ? device->ram : device->flash;
     if (!is_fixed(record->section) && (end > room.end || record->address < room.start)) {
-        as->misfits++;
+        as->misfits += GRAVE_MISFIT;
         return asm_error(as, record->operation,
                          "this does not fit in the %u bytes of %s that the %s has",
                          room.end - room.start, in_ram ? "RAM" : "flash", device->name);
@@ -90,7 +90,7 @@ static bool check_room(Assembler *as, const Record *record)
                     msp430_range_has(device->peripherals, record->address));
     if (usable)
         return true;
-    as->misfits++;
+    as->misfits += GRAVE_MISFIT;
     return asm_error(as, record->operation,
                      "the %s has no memory for this at 0x%04X; its RAM is 0x%04X to "
                      "0x%04X and its flash starts at 0x%04X",

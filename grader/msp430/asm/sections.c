@@ -169,10 +169,12 @@ Value asm_section_bound(Assembler *as, bool end)
     const Section *section = g_hash_table_lookup(as->sections, name);
     if (parenthesis)
         asm_expect(as, ")");
-    if (section && section->placed_size > 0)
+    /* Whatever is put in the stack's segment, the linker adds the stack above it. */
+    bool stack = kind_of(name, SECTION_OTHER) == SECTION_STACK;
+    if (section && section->placed_size > 0 && !(stack && end))
         return (Value){.number = (int32_t)(section->base + (end ? section->placed_size : 0)),
                        .address = true};
-    if (kind_of(name, SECTION_OTHER) == SECTION_STACK)
+    if (stack)
         return (Value){.number = (int32_t)as->device->ram.end};
     if (!section)
         asm_error(as, start, "there is no segment named %s", name);

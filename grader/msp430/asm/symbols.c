@@ -10,11 +10,6 @@ typedef struct {
     const Token *name;
 } WaitingLabel;
 
-typedef struct {
-    const Msp430Device *owner; /* NULL if no device has the name */
-    uint16_t value;
-} DeviceSymbol;
-
 static unsigned times_defined(const Assembler *as, const char *number)
 {
     return GPOINTER_TO_UINT(g_hash_table_lookup(as->numbered_labels, number));
@@ -117,19 +112,15 @@ static const Symbol *find_in_other_units(Assembler *as, const Token *name)
     return found[exported];
 }
 
-static const DeviceSymbol *find_device_symbol(Assembler *as, const char *name)
+/* The device that has the name, by preference the one in hand; or NULL. */
+static const Msp430Device *find_owner(const Assembler *as, const char *name, uint16_t *value)
 {
-    DeviceSymbol *symbol = g_hash_table_lookup(as->device_symbols, name);
-    if (symbol)
-        return symbol;
-    symbol = g_new0(DeviceSymbol, 1);
-    if (msp430_device_symbol(as->device, name, &symbol->value))
-        symbol->owner = as->device;
-    for (size_t i = 0; !symbol->owner && i < MSP430_DEVICES; i++)
-        if (msp430_device_symbol(&msp430_devices[i], name, &symbol->value))
-            symbol->owner = &msp430_devices[i];
-    g_hash_table_insert(as->device_symbols, g_strdup(name), symbol);
-    return symbol;
+    if (msp430_device_symbol(as->device, name, value))
+        return as->device;
+    for (size_t i = 0; i < MSP430_DEVICES; i++)
+        if (msp430_device_symbol(&msp430_devices[i], name, value))
+            return &msp430_devices[i];
+    return NULL;
 }
 
 /* Start-up code written for another board should not stop a routine from being run, so a name of
@@ -141,14 +132,15 @@ static bool find_built_in(Assembler *as, const Token *name, Value *value)
         value->number = (int32_t)(top ? as->device->ram.end : as->device->ram.start);
         return true;
     }
-    const DeviceSymbol *symbol = find_device_symbol(as, name->text);
-    if (symbol->owner && symbol->owner != as->device) {
+    uint16_t number = 0;
+    const Msp430Device *owner = find_owner(as, name->text, &number);
+    if (owner && owner != as->device) {
         as->misfits++;
         asm_warn(as, name, "the %s has no %s; its value on the %s is used", as->device->name,
-                 name->text, symbol->owner->name);
+                 name->text, owner->name);
     }
-    *value = (Value){.number = symbol->value, .vector = g_str_has_suffix(name->text, "_VECTOR")};
-    return symbol->owner;
+    *value = (Value){.number = number, .vector = g_str_has_suffix(name->text, "_VECTOR")};
+    return owner;
 }
 
 static void report_undefined(Assembler *as, const Token *name)
@@ -201,9 +193,9 @@ Value asm_symbol(Assembler *as, const Token *name)
     Value value = {0};
     if (as->statement.name->text[0] == '#')
         return find_built_in(as, name, &value) ? value : (Value){0};
-    /* In the first pass it may be a label further down, and the search would be wasted. */
+    /* In the first pass, a name in code or data may be a label further down. */
     unsigned flags = as->statement.operation->flags;
-    if (as->pass == 1 && flags & OPERATION_INSTRUCTION)
+    if (as->pass == 1 && flags & OPERATION_ALIGNS)
         as->deferred = true;
     else if (!(flags & OPERATION_JUMPS && as->at->kind == TOKEN_END) &&
              find_built_in(as, name, &value))
