@@ -7,6 +7,10 @@
 
 #define LIBGIT2_SINCE(minor) (LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= (minor))
 
+#if LIBGIT2_SINCE(8)
+#include <git2/sys/errors.h>
+#endif
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_branch_iterator, git_branch_iterator_free)

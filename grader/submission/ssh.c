@@ -4,9 +4,6 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#if LIBGIT2_SINCE(8)
-#include <git2/sys/errors.h>
-#endif
 
 #include "base/disk.h"
 

@@ -8,6 +8,7 @@
 
 #include "submission/fetch.h"
 #include "submission/location.h"
+#include "submission/loose.h"
 #include "submission/unpack.h"
 
 void submission_free(Submission *submission)
@@ -70,7 +71,8 @@ static gboolean attach_repository(Submission *submission, const char *path, GErr
     const char *below = folder + strlen(top);
     submission->prefix = g_strdup(below + (*below == '/'));
     submission->repository = repository_open(top, error);
-    return submission->repository != NULL;
+    return submission->repository && (loose_guard(submission->repository) ||
+                                      repository_fail(error, "cannot read the repository %s", top));
 }
 
 static gboolean attach_commit(Submission *submission, const char *revision, GError **error)

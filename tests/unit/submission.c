@@ -185,6 +185,17 @@ START_TEST(a_repository_that_cannot_be_read_is_no_zero)
 }
 END_TEST
 
+START_TEST(an_object_that_was_cut_short_is_no_zero)
+{
+    static const char *const objects[] = {"HEAD:countdown/licz.c", "HEAD:countdown", "HEAD"};
+    commit_work("w", must_run("seq 2000"));
+    must_run("cd w && file=.git/objects/$(git rev-parse %s | sed 's|..|&/|') && chmod u+w $file && "
+             "truncate -s -12 $file",
+             objects[_i]);
+    assert_matches(work_at(format("file://%s", test_path("w")), NULL), "^3 .*is cut short");
+}
+END_TEST
+
 /* Twelve small trees that stand for a million million files. */
 START_TEST(a_vast_tree_is_cut_short)
 {
@@ -222,6 +233,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, work_beside_an_untouched_starter_is_pointed_out);
     tcase_add_loop_test(tests, the_commit_and_its_date_are_recorded, 0, 2);
     tcase_add_test(tests, a_repository_that_cannot_be_read_is_no_zero);
+    tcase_add_loop_test(tests, an_object_that_was_cut_short_is_no_zero, 0, 3);
     tcase_add_test(tests, a_vast_tree_is_cut_short);
     tcase_add_test(tests, the_file_in_its_place_wins);
     tcase_add_loop_test(tests, a_misplaced_file_is_taken, 0, 4);
