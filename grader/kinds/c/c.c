@@ -38,7 +38,7 @@ static void outline(const Exercise *exercise, ExerciseResult *result)
 
 static Span *find_spans(const CExercise *c)
 {
-    Span *spans = g_new(Span, c->tests->len);
+    Span *spans = g_new0(Span, c->tests->len);
     g_autoptr(ExerciseResult) counted = exercise_result_new("", "");
     for (guint i = 0; i < c->tests->len; i++) {
         spans[i].first = counted->tests->len;
