@@ -162,7 +162,8 @@ static gboolean run_workers(Pool *pool, GError **error)
         if (poll(watched, pool->worker_count, -1) < 0 && errno != EINTR)
             return error_from_errno(error, "cannot wait for the workers");
         for (guint i = 0; i < pool->worker_count; i++)
-            if (watched[i].revents && !receive(pool, &pool->workers[i], error))
+            if (pool->workers[i].pid && watched[i].revents &&
+                !receive(pool, &pool->workers[i], error))
                 return FALSE;
     }
     return TRUE;

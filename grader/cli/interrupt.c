@@ -3,8 +3,10 @@
 #include "cli/interrupt.h"
 
 #include <signal.h>
+#include <string.h>
+#include <unistd.h>
 
-#include "base/disk.h"
+#include "base/error.h"
 
 static pid_t main_process;
 static char message[200];
@@ -12,7 +14,7 @@ static char message[200];
 static void stop(int number G_GNUC_UNUSED)
 {
     if (getpid() == main_process)
-        disk_write_descriptor(STDERR_FILENO, message, strlen(message));
+        (void)!write(STDERR_FILENO, message, strlen(message));
     _exit(ERROR_HOST);
 }
 

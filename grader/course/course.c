@@ -76,11 +76,12 @@ static gboolean read_handout_mark(Course *course, GError **error)
 static gboolean read_settings(Course *course, GError **error)
 {
     g_autofree char *path = g_build_filename(course->root, "exercises", "course.yaml", NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return error_set(error, ERROR_INPUT,
-                         "%s is not a course: it has no exercises/course.yaml; name one with "
-                         "--course",
-                         course->root);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        error_set(error, ERROR_INPUT,
+                  "%s is not a course: it has no exercises/course.yaml; name one with --course",
+                  course->root);
+        return FALSE;
+    }
     course->spec = spec_load(path, error);
     if (!course->spec)
         return FALSE;

@@ -143,9 +143,8 @@ static gboolean host_start(GError **error)
     if (host.pid < 0)
         return FALSE;
     host.owner = getpid();
-    host.socket = ours;
-    host.errors = errors;
-    ours = errors = -1;
+    host.socket = g_steal_fd(&ours);
+    host.errors = g_steal_fd(&errors);
     return TRUE;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
 Measured measure(const char *command, int status, const char *pattern);
 /* Untimed set-up, through the shell. */
 void shell(const char *command);
-void confirm(gboolean holds, const char *what);
+G_NORETURN void give_up(const char *what);
+#define confirm(holds, what) ((holds) ? (void)0 : give_up(what))
 
 typedef struct {
     const char *command;

@@ -117,12 +117,13 @@ static double time_history(int scale)
         "git fast-import --quiet; git add -A\n"
         "git -c user.name=S -c user.email=s@example.org commit -qm Done",
         name, 5 * scale, 500 * scale));
+    /* Every commit is late, so the whole history is searched for work that was on time. */
+    shell("rm -rf due; cp -r '" BENCH_DATA "/course' due\n"
+          "echo 'assignments: [{id: a, exercises: [stack], due: 1970-01-01 00:00, late_penalty: "
+          "10%}]' >>due/exercises/course.yaml");
     write_text("history.csv",
                text_of("student,repo\nana,file://%s/%s\n", g_get_current_dir(), name));
-    return measure(text_of("stackgrade batch history.csv --out %s.out --course '" BENCH_DATA
-                           "/course'",
-                           name),
-                   0, "")
+    return measure(text_of("stackgrade batch history.csv --out %s.out --course due", name), 0, "")
         .seconds;
 }
 

@@ -17,10 +17,8 @@ const char *text_of(const char *pattern, ...)
     return text;
 }
 
-void confirm(gboolean holds, const char *what)
+void give_up(const char *what)
 {
-    if (holds)
-        return;
     (void)fprintf(stderr, "bench: it is not so that %s\n", what);
     exit(1);
 }

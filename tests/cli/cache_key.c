@@ -13,8 +13,8 @@
 static const char *const changes[] = {
     "sed -i 's/n \\* n \\* n/n + n/' class/ana/twice/twice.c",
     "mv class/ana/twice/twice.c class/ana/twice/Twice.c",
-    "sed -i 's/points: 2/points: 3/' " SPEC,
-    "echo 'cflags: [-DSLIP]' >>" SPEC,
+    ("sed -i 's/points: 2/points: 3/' " SPEC),
+    ("echo 'cflags: [-DSLIP]' >>" SPEC),
     "echo 2 >course/exercises/twice/three.txt",
     "echo '#define SLIP' >>course/exercises/shared/twice.h",
     "sed -i 's/twice(n))/twice(n \\& 2))/' course/exercises/twice/driver.c",
