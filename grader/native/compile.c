@@ -3,6 +3,7 @@
 #include "base/cache.h"
 #include "base/text.h"
 #include "native/host.h"
+#include "native/missing_return.h"
 #include "native/tool.h"
 #include "native/toolchain.h"
 
@@ -38,7 +39,7 @@ static GStrv compiler_command(const CompileJob *job, const char *folder, GError 
     return g_strv_builder_end(builder);
 }
 
-gboolean compile_source(const CompileJob *job, Compiled *compiled, GError **error)
+static gboolean compile_as_written(const CompileJob *job, Compiled *compiled, GError **error)
 {
     g_autoptr(Scratch) folder = tool_folder_new(job->view, error);
     g_auto(GStrv) compiler = folder ? compiler_command(job, folder, error) : NULL;
@@ -57,12 +58,30 @@ gboolean compile_source(const CompileJob *job, Compiled *compiled, GError **erro
     return !succeeded || compiled->object;
 }
 
+gboolean compile_source(const CompileJob *job, Compiled *compiled, GError **error)
+{
+    if (!compile_as_written(job, compiled, error))
+        return FALSE;
+    g_autoptr(FileSet) spoiled =
+        compiled->object ? missing_return_spoil(job->view, job->source, compiled->messages) : NULL;
+    g_auto(Compiled) again = {0};
+    if (spoiled &&
+        !compile_as_written(&(CompileJob){spoiled, job->source, job->flags}, &again, error))
+        return FALSE;
+    if (again.object) {
+        g_bytes_unref(compiled->object);
+        compiled->object = g_steal_pointer(&again.object);
+    }
+    return TRUE;
+}
+
 gboolean compile_cached(const CompileJob *job, Compiled *compiled, GError **error)
 {
     const Toolchain *toolchain = toolchain_get(error);
     if (!toolchain)
         return FALSE;
     g_autoptr(Digest) digest = digest_new("object");
+    digest_add_grader(digest);
     digest_add_text(digest, toolchain->identity);
     digest_add_files(digest, job->view);
     digest_add_text(digest, job->source);

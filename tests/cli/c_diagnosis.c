@@ -170,6 +170,7 @@ static const char *const right_answers[] = {
     " for (int i = 0; i < 9000000 / n; i++) free(malloc(n));\n puts(\"0\"); }",
     "int *top;\nint main(void) { top = malloc(40); top += 10; puts(\"0\"); }",
     "main() { putchar('0'); exit(0); }",
+    "int f(int n) { if (n) return; else putchar('0'); }\nint main(void) { f(1); f(0); }",
     "int *table;\nint main(void) { table = malloc(40); puts(\"0\"); }",
     "char *p;\nvoid tidy(void) { free(p); puts(\"0\"); }\nint main(void) { p = malloc(1); "
     "atexit(tidy); }",
@@ -204,6 +205,23 @@ START_TEST(passes_what_is_right)
 {
     set_up("cpu: 5s");
     assert_passed(check_c(format(PRELUDE "%s\n", right_answers[_i])));
+}
+
+/* Built plainly, each prints 0. */
+static const char *const lucky_answers[] = {
+    "int f(int n) {\n if (!n) return 0;\n f(n - 1);\n}",
+    "int g(void) { return 0; }\nstatic int f(int n) {\tg(); }",
+    "int g(void) { return 0; }\nint f(int n) { if (!g()) return; else return 1; }",
+};
+
+START_TEST(a_missing_return_is_no_luck)
+{
+    set_up("");
+    json_t *exercise = check_c(
+        format(PRELUDE "%s\nint main(void) { printf(\"%%d\", f(3)); }\n", lucky_answers[_i]));
+    json_t *row = assert_failure(exercise, "wrong-answer", 0, "");
+    ck_assert_str_eq(text_at(row, "actual"), "-16843010");
+    assert_matches(text_at(exercise, "notes"), "non-void");
 }
 
 START_TEST(folds_a_runaway_recursion_into_a_small_report)
@@ -242,6 +260,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, explains_each_fault, 0, G_N_ELEMENTS(cases));
     tcase_add_loop_test(tests, passes_what_is_right, 0, G_N_ELEMENTS(right_answers));
+    tcase_add_loop_test(tests, a_missing_return_is_no_luck, 0, G_N_ELEMENTS(lucky_answers));
     tcase_add_test(tests, folds_a_runaway_recursion_into_a_small_report);
     tcase_add_test(tests, keeps_what_was_printed_before_a_crash);
     tcase_add_test(tests, tells_one_cause_once);
