@@ -5,6 +5,14 @@ static const Token *past_brackets(const Token *opener)
     return token_after(token_find(opener + 1, ""));
 }
 
+static const Token *before_labels(const Token *token)
+{
+    do
+        token--;
+    while (token->type == TOKEN_LABEL);
+    return token;
+}
+
 WholeCall expression_whole_call(const Token *first, const Token *last)
 {
     WholeCall call = {.end = last};
@@ -36,25 +44,40 @@ WholeCall expression_whole_call(const Token *first, const Token *last)
     return call;
 }
 
+static const Token *end_of_conditional(const Token *token)
+{
+    for (int open = 0;; token++) {
+        token = token_find(token, open > 0 ? "?:;" : "?:;,");
+        open += token_is(token, "?") - token_is(token, ":");
+        if (open < 0 || !token_is_one_of(token, "?:"))
+            return before_labels(token);
+    }
+}
+
+/* What follows an operator that may skip it; or none. */
+static Operand branch_after(const Token *symbol)
+{
+    const Token *first = token_past_labels(token_after(symbol));
+    if (token_is(symbol, "?"))
+        return (Operand){first, "", ","};
+    if (token_is(symbol, ":"))
+        return (Operand){first, "(", ",", end_of_conditional(first), ")"};
+    if (token_is(symbol, "&&"))
+        return (Operand){first, "(", ", 1) &&"};
+    return token_is(symbol, "||") ? (Operand){first, "(", ", 0) ||"} : (Operand){0};
+}
+
 Operand expression_labelled_operand(const Token *label)
 {
-    static const char *const branches[][3] = {
-        {"?", "", ","}, {":", "(", ", 0) ? 0 :"}, {"&&", "(", ", 1) &&"}, {"||", "(", ", 0) ||"}};
-    const Token *before = label - 1, *first = token_past_labels(label);
-    while (before->type == TOKEN_LABEL)
-        before--;
+    const Token *before = before_labels(label), *first = token_past_labels(label);
+    Operand branch = branch_after(before);
     /* At the start of a line, a label stands before that line's operator. */
-    gboolean starts_line = before->line < label->line;
-    for (gsize i = 0; i < G_N_ELEMENTS(branches); i++) {
-        if (token_is(before, branches[i][0]))
-            return (Operand){first, branches[i][1], branches[i][2]};
-        if (starts_line && token_is(first, branches[i][0]))
-            return (Operand){token_past_labels(first + 1), branches[i][1], branches[i][2]};
-    }
+    if (!branch.first && before->line < label->line)
+        branch = branch_after(first);
     gboolean is_operand =
         token_is(before, "return") ||
         (before->type == TOKEN_SYMBOL && !token_is(before, ".") && !token_is(before, "->"));
-    if (is_operand && token_starts_call(first) && !token_is(first, "sizeof"))
-        return (Operand){first, "({ ", ";", token_find(first + 2, "")};
-    return (Operand){0};
+    if (branch.first || !is_operand || !token_starts_call(first) || token_is(first, "sizeof"))
+        return branch;
+    return (Operand){first, "({ ", ";", token_find(first + 2, ""), "; })", TRUE};
 }

@@ -12,14 +12,14 @@ typedef struct {
 /* Finds f(x), (void)f(x), (f(x)) or table[i].f(x) as all that stands before `last`. */
 WholeCall expression_whole_call(const Token *first, const Token *last);
 
-/* An operand, and the text around a mark that runs just before it and changes nothing else. */
+/* An operand, and the text that makes a mark run just before it and changes nothing else. */
 typedef struct {
     const Token *first; /* NULL where there is none */
     const char *before_mark, *after_mark;
-    const Token *closer; /* where it is a call; OPERAND_CLOSING then follows that */
+    const Token *last; /* where `closing` must follow it; else NULL */
+    const char *closing;
+    gboolean is_call;
 } Operand;
-
-#define OPERAND_CLOSING "; })"
 
 /* The operand that a label inside a statement stands before: a call, or one that may be skipped. */
 Operand expression_labelled_operand(const Token *label);

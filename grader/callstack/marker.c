@@ -41,6 +41,7 @@ static void parse_statement(Parser *parser, gboolean in_block);
 
 static G_GNUC_PRINTF(3, 4) void insert(Parser *parser, const char *where, const char *format, ...)
 {
+    where = MAX(where, parser->copied); /* as may happen in text that is no C */
     g_string_append_len(parser->text, parser->copied, where - parser->copied);
     parser->copied = where;
     va_list arguments;
@@ -108,14 +109,17 @@ static guint add_inner_mark(Parser *parser, const Mark *statement, const Token *
 /* A label before an operand is passed with that operand, and any other with its statement. */
 static void mark_inside(Parser *parser, Mark *statement, const Token *from, const Token *to)
 {
-    g_autoptr(GQueue) closers = g_queue_new();
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Operand));
     for (const Token *token = from; token < to; token++) {
-        while (g_queue_peek_head(closers) == token && g_queue_pop_head(closers))
-            insert(parser, token->end, OPERAND_CLOSING);
+        while (open->len > 0 && g_array_index(open, Operand, open->len - 1).last == token) {
+            insert(parser, token->end, "%s", g_array_index(open, Operand, open->len - 1).closing);
+            g_array_set_size(open, open->len - 1);
+        }
         if (token->type != TOKEN_LABEL)
             continue;
-        Operand operand = expression_labelled_operand(token);
-        if (!statement->own.label && (!operand.first || operand.closer))
+        Operand operand =
+            token_is(from, "static") ? (Operand){0} : expression_labelled_operand(token);
+        if (!statement->own.label && (!operand.first || operand.is_call))
             statement->own.label = name_of(parser, token);
         if (!operand.first) {
             g_ptr_array_add(statement->labels, (gpointer)name_of(parser, token));
@@ -123,11 +127,11 @@ static void mark_inside(Parser *parser, Mark *statement, const Token *from, cons
             continue;
         }
         guint number =
-            add_inner_mark(parser, statement, token, operand.closer ? operand.first : NULL);
+            add_inner_mark(parser, statement, token, operand.is_call ? operand.first : NULL);
         insert(parser, operand.first->start, " %s" MARK_CALL "%s ", operand.before_mark, number,
                operand.after_mark);
-        if (operand.closer)
-            g_queue_push_head(closers, (gpointer)operand.closer);
+        if (operand.last && operand.last >= operand.first)
+            g_array_append_val(open, operand);
     }
 }
 

@@ -339,7 +339,8 @@ GStrv value_pointer_names(const Recording *recording, const Binding *pointer)
     Span span = memory_at(recording->memory, pointer->base + pointer->variable->offset);
     if (dwarf_tag(&type) == DW_TAG_pointer_type && span.size >= sizeof(guint64)) {
         guint64 address = read_bits(span.bytes, 0, 64, FALSE);
-        guint64 size = MAX(debug_type_of(&type, &target) ? debug_size_of(&target) : 0, 1);
+        guint64 size = debug_type_of(&type, &target) ? debug_size_of(&target) : 0;
+        size = MAX(size, 1);
         add_names(names, recording->debug->globals, address - memory_base(recording->memory), size);
         for (guint i = 0; i < recording->stack->len; i++) {
             const Call *call = recording->stack->pdata[i];

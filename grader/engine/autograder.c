@@ -149,9 +149,11 @@ static void take_late_penalty(const Course *course, const json_t *metadata, Exer
 static double worth_of(const Course *course, const SubmissionResult *result, const char *id)
 {
     const Assignment *assignment = assignment_of(course->assignments, id);
+    if (!assignment)
+        return 1;
     double weighted = 0;
     guint graded = 0;
-    for (guint i = 0; assignment && i < result->exercises->len; i++) {
+    for (guint i = 0; i < result->exercises->len; i++) {
         const ExerciseResult *other = result->exercises->pdata[i];
         if (assignment_of(course->assignments, other->id) != assignment)
             continue;

@@ -179,6 +179,10 @@ static const struct {
     {"return /*a1*/ f(0) + /*a2*/ f(0);", "a1 a2 "},
     {"/*a1*/ f(/*a2*/ f(0)); /*a3*/", "a2 a3 "},
     {"/*a1*/ return f(0)\n/*a2*/ ? f(1)\n/*a3*/ : f(0) || /*a4*/ f(0);", "a1 a3 a4 "},
+    {"struct { int x; } s = {0}; s = f(0) ? s : /*a1*/ f(1) ? s : /*a2*/ s; f(1); /*a3*/",
+     "line 3 a1 a3 "},
+    {"\n#define M(x) x\nstatic int v[] = {/*0*/ M(1)}; f(*v); /*a1*/", "a1 "},
+    {"return 1 ? 0 ? 1 : /*a1*/ f(0)\n// a2\n/*a3*/ : f(1);", "a1 "},
     {"f(1); /*7*/ f(1); /* a8b */ f(1); /*б9*/", "7 a8b б9 "},
 };
 
