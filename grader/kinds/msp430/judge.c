@@ -16,8 +16,8 @@ static void locate(const Runner *runner, TestResult *row, uint16_t address)
     const Msp430Line *line = msp430_image_line(runner->image, address);
     const File *file = line ? runner_own_file(runner, line->file) : NULL;
     if (line && !file)
-        row_add_sentence(row, "Line %d is in %s, which comes with the exercise.", line->number,
-                         line->file);
+        test_result_append(row, "Line %d is in %s, which comes with the exercise.", line->number,
+                           line->file);
     if (!file)
         return;
     test_result_locate(row, file, line->number);
@@ -62,7 +62,7 @@ static void fail_on_fault(const Trial *trial)
                          ? last
                          : fault);
     if (runner_has_ended(runner, cpu))
-        row_add_sentence(trial->row, "It would need %u bytes.", msp430_cpu_peak_stack(cpu));
+        test_result_append(trial->row, "It would need %u bytes.", msp430_cpu_peak_stack(cpu));
 }
 
 static bool check_ending(const Trial *trial)
@@ -210,15 +210,15 @@ static void add_context(const Trial *trial)
     row->message = *input ? g_strdup_printf("With %s: %s", input, message) : g_strdup(message);
     if (trial->test->runs > 1) {
         g_autofree char *runs = text_count(trial->test->runs);
-        row_add_sentence(row, "Of the %s inputs tried, this is the first that fails.", runs);
+        test_result_append(row, "Of the %s inputs tried, this is the first that fails.", runs);
         row->input = g_steal_pointer(&input);
     }
     const GPtrArray *warnings = trial->runner->diagnostics;
     for (guint i = 0, shown = 0; i < warnings->len && shown < MOST_REMARKS; i++) {
         const Msp430Diagnostic *warning = warnings->pdata[i];
         if (runner_own_file(trial->runner, warning->file) && ++shown)
-            row_add_sentence(row, "The assembler warns of line %d: %s.", warning->line,
-                             warning->message);
+            test_result_append(row, "The assembler warns of line %d: %s.", warning->line,
+                               warning->message);
     }
 }
 
@@ -292,7 +292,7 @@ static void fail_on_missing_label(const Runner *runner, TestResult *row)
                      "The tests need a label named %s, and the program has none.", runner->missing);
     test_result_set_cause(row, "no label %s", runner->missing);
     if (closest)
-        row_add_sentence(row, "Is %s meant to be it?", closest);
+        test_result_append(row, "Is %s meant to be it?", closest);
 }
 
 bool judge_build(const Runner *runner, TestResult *row)
@@ -315,7 +315,7 @@ bool judge_build(const Runner *runner, TestResult *row)
         if (file)
             test_result_locate(row, file, diagnostic->line);
         else
-            row_add_sentence(row, "(That file comes with the exercise; yours has to fit it.)");
+            test_result_append(row, "(That file comes with the exercise; yours has to fit it.)");
         /* The detail shows the line, with its caret. */
         g_clear_pointer(&row->source_line, g_free);
     }

@@ -1,21 +1,11 @@
 #include "kinds/msp430/trial.h"
 
-void row_add_sentence(TestResult *row, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *before = row->message;
-    row->message = g_strjoin(" ", before, sentence, NULL);
-}
-
 void row_add_notes(TestResult *row, const GPtrArray *findings)
 {
     for (guint i = 0; i < MIN(findings->len, MOST_REMARKS); i++) {
         const Msp430Finding *finding = findings->pdata[i];
         if (!finding->verdict)
-            row_add_sentence(row, "Note: %s", finding->message);
+            test_result_append(row, "Note: %s", finding->message);
     }
 }
 
@@ -45,7 +35,7 @@ static void name_unset_source(const Trial *trial)
         return;
     for (int reg = MSP430_REGISTERS - 1; reg >= MSP430_SR; reg--) {
         if (reg != MSP430_CG && leans_on(trial, reg)) {
-            row_add_sentence(
+            test_result_append(
                 trial->row,
                 "The result depends on what %s held at the start, which can be anything.",
                 reg == MSP430_SR ? "the flags" : msp430_register_name((unsigned)reg));
@@ -53,7 +43,7 @@ static void name_unset_source(const Trial *trial)
         }
     }
     if (leans_on(trial, -1))
-        row_add_sentence(
+        test_result_append(
             trial->row,
             "The result depends on memory that nothing has written, which can hold anything.");
 }
@@ -85,7 +75,7 @@ static void name_writer(const Trial *trial, const Place *place, unsigned offset,
             : msp430_explain_register(cpu, setup, (unsigned)place->reg,
                                       is_spoiled_by_interrupt(trial, place, offset));
     if (finding->message)
-        row_add_sentence(trial->row, "%s", finding->message);
+        test_result_append(trial->row, "%s", finding->message);
     msp430_finding_free(finding);
 }
 
@@ -100,7 +90,7 @@ void trial_fail_on_result(const Trial *trial, const Place *place, unsigned offse
     while (trial->key[offset + first] == trial->results[offset + first])
         first++;
     if (place->size > 2)
-        row_add_sentence(row, "The first difference is at byte %u.", first);
+        test_result_append(row, "The first difference is at byte %u.", first);
     name_writer(trial, place, offset, first);
     g_autoptr(GPtrArray) notes = msp430_explain_events(trial->cpu, &trial->runner->setup);
     row_add_notes(row, notes);

@@ -19,7 +19,6 @@ typedef struct {
     const uint8_t *key;
 } Trial;
 
-void row_add_sentence(TestResult *row, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds the first few findings that are no faults. */
 void row_add_notes(TestResult *row, const GPtrArray *findings);
 /* Fails the row on the place at `offset` of the results. The trial's CPU is then used up. */

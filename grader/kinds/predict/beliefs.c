@@ -13,13 +13,11 @@ const Belief all_beliefs[] = {
      -2, .write_first = true},
     {"steps of 1",
      "These answers fit an SP that moves in steps of 1. Addresses count bytes and a word takes "
-     "two, "
-     "so SP moves by 2.",
+     "two, so SP moves by 2.",
      -1},
     {"grows upward",
      "These answers fit a stack that grows upward. The MSP430's grows down, toward lower "
-     "addresses: "
-     "PUSH lowers SP and POP raises it.",
+     "addresses: PUSH lowers SP and POP raises it.",
      2},
     {"grows upward",
      "These answers fit a stack that grows upward from where SP points. The MSP430's grows down: "
@@ -27,8 +25,7 @@ const Belief all_beliefs[] = {
      2, .write_first = true},
     {"POP erases memory",
      "These answers fit a POP that erases the word. POP only copies it and raises SP; the word "
-     "stays "
-     "in memory until something overwrites it.",
+     "stays in memory until something overwrites it.",
      -2, .erases = true},
     {"returns to the call",
      "These answers take the address of the CALL itself as the return address. CALL pushes the "

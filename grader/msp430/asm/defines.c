@@ -50,7 +50,8 @@ const Token *asm_argument_end(const Token *token)
 static const Token *find_argument(const Token *parameter, const GPtrArray *arguments,
                                   const Token *name)
 {
-    for (guint i = 0; i < arguments->len && parameter->kind == TOKEN_NAME; i++, parameter += 2) {
+    for (guint i = 0; parameter && i < arguments->len && parameter->kind == TOKEN_NAME;
+         i++, parameter += 2) {
         if (token_is(parameter, name->text))
             return arguments->pdata[i];
         if (!token_is(parameter + 1, ","))

@@ -5,8 +5,8 @@
 static const char *const signs[] = {
     [DIALECT_GNU] = ".section .globl .type .p2align .asciz .ascii .balign .skip .arch .cpu .text",
     [DIALECT_NAKEN] = ".msp430 .entry_point .dw .db org dw db equ",
-    [DIALECT_IAR] = "rseg aseg aseg16 public extern name module endmod common dc8 dc16 dc32 ds8 "
-                    "ds16 ds32 endm end",
+    [DIALECT_IAR] = ("rseg aseg aseg16 public extern name module endmod common dc8 dc16 dc32 ds8 "
+                     "ds16 ds32 endm end"),
     [DIALECT_CCS] = ".cdecls .sect .def .ref .retain .retainrefs .usect .asg .cstring .intvec",
 };
 

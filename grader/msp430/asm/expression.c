@@ -48,18 +48,22 @@ static const struct {
 
 static Value parse_binary(Assembler *as, int lowest_rank, int depth);
 
-static int64_t calculate(Operator which, int64_t a, int64_t b)
+/* Division by zero has been reported, and may give anything. */
+static int32_t calculate(Operator which, int32_t left, int32_t right)
 {
+    int64_t a = left;
+    int64_t b = right;
+    int64_t divisor = right == 0 ? 1 : right;
     int shift = (int)CLAMP(b, 0, 32);
     const int64_t results[OPERATORS] = {
-        [TIMES] = a * b,      [DIVIDE] = b ? a / b : 0, [REMAINDER] = b ? a % b : 0,
-        [PLUS] = a + b,       [MINUS] = a - b,          [LEFT] = (int64_t)((uint64_t)a << shift),
-        [RIGHT] = a >> shift, [LESS] = (a < b),         [GREATER] = (a > b),
-        [AT_MOST] = a <= b,   [AT_LEAST] = a >= b,      [EQUAL] = a == b,
-        [UNEQUAL] = a != b,   [BIT_AND] = a & b,        [BIT_XOR] = a ^ b,
-        [BIT_OR] = a | b,     [BOTH] = a && b,          [EITHER] = a || b,
+        [TIMES] = a * b,      [DIVIDE] = a / divisor, [REMAINDER] = a % divisor,
+        [PLUS] = a + b,       [MINUS] = a - b,        [LEFT] = (int64_t)((uint64_t)a << shift),
+        [RIGHT] = a >> shift, [LESS] = (a < b),       [GREATER] = (a > b),
+        [AT_MOST] = a <= b,   [AT_LEAST] = a >= b,    [EQUAL] = a == b,
+        [UNEQUAL] = a != b,   [BIT_AND] = a & b,      [BIT_XOR] = a ^ b,
+        [BIT_OR] = a | b,     [BOTH] = a && b,        [EITHER] = a || b,
     };
-    return results[which];
+    return (int32_t)results[which];
 }
 
 static Value parse_characters(Assembler *as, const Token *token)
@@ -166,9 +170,8 @@ static Value parse_binary(Assembler *as, int lowest_rank, int depth)
         Value right = parse_binary(as, rank + 1, depth);
         if ((which == DIVIDE || which == REMAINDER) && right.number == 0 && !right.unknown)
             asm_error(as, sign, "division by zero");
-        left = (Value){(int32_t)calculate(which, left.number, right.number),
-                       left.unknown || right.unknown, left.address || right.address,
-                       left.vector || right.vector};
+        left = (Value){calculate(which, left.number, right.number), left.unknown || right.unknown,
+                       left.address || right.address, left.vector || right.vector};
     }
     return left;
 }

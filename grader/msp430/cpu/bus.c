@@ -30,6 +30,13 @@ static void mark(Msp430Cpu *cpu, Msp430Range range, uint8_t traits, uint8_t fill
     memset(cpu->initial + range.start, fill, range.end - range.start);
 }
 
+static void enter_in_journal(Msp430Cpu *cpu, uint16_t word)
+{
+    cpu->journal[cpu->journal_length++] = word;
+    cpu->traits[word] &= (uint8_t)~TRAIT_UNJOURNALED;
+    cpu->traits[word + 1] &= (uint8_t)~TRAIT_UNJOURNALED;
+}
+
 void bus_load(Msp430Cpu *cpu)
 {
     const Msp430Image *image = cpu->image;
@@ -50,6 +57,10 @@ void bus_load(Msp430Cpu *cpu)
         cpu->initial[i] = (uint8_t)((image->bytes[i] & taken) | (cpu->initial[i] & ~taken));
     }
     memcpy(cpu->memory, cpu->initial, sizeof cpu->memory);
+    /* The multiplier stores to its registers without asking. */
+    for (unsigned at = 0; device->multiplier && at <= (device->wide_multiplier ? RES1 : SUMEXT);
+         at += 2)
+        enter_in_journal(cpu, (uint16_t)(device->multiplier + at));
 }
 
 /* An instruction is at most three words long, so only three entries can depend on a word. */
@@ -88,10 +99,10 @@ uint16_t msp430_cpu_peek(const Msp430Cpu *cpu, uint16_t address)
     return msp430_word_at(cpu->memory, address);
 }
 
-static void store_word(Msp430Cpu *cpu, unsigned address, uint64_t value)
+static void store_word(uint8_t *at, uint64_t value)
 {
     uint16_t word = GUINT16_TO_LE((uint16_t)value);
-    memcpy(cpu->memory + address, &word, sizeof word);
+    memcpy(at, &word, sizeof word);
 }
 
 /* Readies a word for a write. Returns false if there is no such memory. */
@@ -99,11 +110,8 @@ static bool open_word(Msp430Cpu *cpu, uint16_t word)
 {
     if (cpu->traits[word] & TRAIT_UNMAPPED)
         return false;
-    if (cpu->traits[word] & TRAIT_UNJOURNALED) {
-        cpu->journal[cpu->journal_length++] = word;
-        cpu->traits[word] &= (uint8_t)~TRAIT_UNJOURNALED;
-        cpu->traits[word + 1] &= (uint8_t)~TRAIT_UNJOURNALED;
-    }
+    if (cpu->traits[word] & TRAIT_UNJOURNALED)
+        enter_in_journal(cpu, word);
     forget_translations(cpu, word);
     return true;
 }
@@ -117,7 +125,7 @@ void msp430_cpu_poke(Msp430Cpu *cpu, uint16_t address, uint8_t byte)
 void msp430_cpu_poke_word(Msp430Cpu *cpu, uint16_t address, uint16_t word)
 {
     if (open_word(cpu, address & 0xFFFE))
-        store_word(cpu, address & 0xFFFE, word);
+        store_word(cpu->memory + (address & 0xFFFE), word);
 }
 
 bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address)
@@ -128,32 +136,22 @@ bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address)
            msp430_word_at(cpu->memory, address) != msp430_word_at(cpu->initial, address);
 }
 
-/* All its registers at once, so that it can store to them freely. */
-static void journal_multiplier(Msp430Cpu *cpu)
+static void multiply(Msp430Cpu *cpu, const Msp430Device *device, uint16_t b)
 {
-    const Msp430Device *device = cpu->image->device;
-    for (unsigned offset = 0; offset <= (device->wide_multiplier ? RES1 : SUMEXT); offset += 2)
-        open_word(cpu, (uint16_t)(device->multiplier + offset));
-    cpu->multiplier_journaled = true;
-}
-
-static void multiply(Msp430Cpu *cpu, uint16_t base)
-{
+    uint8_t *registers = cpu->memory + device->multiplier;
     bool is_signed = cpu->multiply_mode & MPYS;
-    uint16_t a = msp430_cpu_peek(cpu, base + MPY);
-    uint16_t b = msp430_cpu_peek(cpu, base + OP2);
+    uint16_t a = msp430_word_at(registers, MPY);
     uint64_t sum = is_signed ? (uint32_t)((int16_t)a * (int16_t)b) : (uint32_t)a * b;
     if (cpu->multiply_mode & MAC)
-        sum +=
-            (uint32_t)msp430_cpu_peek(cpu, base + RESHI) << 16 | msp430_cpu_peek(cpu, base + RESLO);
-    uint16_t sign = sum & 0x80000000 ? 0xFFFF : 0;
-    store_word(cpu, base + RESLO, sum);
-    store_word(cpu, base + RESHI, sum >> 16);
-    store_word(cpu, base + SUMEXT, is_signed ? sign : sum >> 32);
-    if (cpu->image->device->wide_multiplier) {
-        store_word(cpu, base + RES0, sum);
-        store_word(cpu, base + RES1, sum >> 16);
+        sum += (uint32_t)msp430_word_at(registers, RESHI) << 16 | msp430_word_at(registers, RESLO);
+    if (device->wide_multiplier) {
+        store_word(registers + RES0, sum);
+        store_word(registers + RES1, sum >> 16);
     }
+    uint16_t sign = sum & 0x80000000 ? 0xFFFF : 0;
+    store_word(registers + RESLO, sum);
+    store_word(registers + RESHI, sum >> 16);
+    store_word(registers + SUMEXT, is_signed ? sign : sum >> 32);
 }
 
 bool bus_is_multiplier_operand(const Msp430Cpu *cpu, uint16_t address)
@@ -162,26 +160,36 @@ bool bus_is_multiplier_operand(const Msp430Cpu *cpu, uint16_t address)
            address <= cpu->image->device->multiplier + OP2;
 }
 
-void bus_write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
+void bus_write_operand(Msp430Cpu *cpu, uint16_t address, uint16_t value)
+{
+    const Msp430Device *device = cpu->image->device;
+    uint8_t *registers = cpu->memory + device->multiplier;
+    unsigned offset = address - device->multiplier;
+    if (offset == OP2) {
+        multiply(cpu, device, value);
+        store_word(registers + OP2, value);
+        return;
+    }
+    /* The four addresses of the first operand are one register. */
+    cpu->multiply_mode = offset;
+    for (unsigned alias = MPY; alias <= MACS; alias += 2)
+        store_word(registers + alias, value);
+}
+
+static void write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
 {
     const Msp430Device *device = cpu->image->device;
     unsigned offset = (address - device->multiplier) & ~1U;
+    unsigned mode = offset <= MACS ? offset : cpu->multiply_mode;
     if (offset >= WIDE)
         cpu_report(cpu, MSP430_NOTE_WIDE_MULTIPLY, address);
-    if (!cpu->multiplier_journaled)
-        journal_multiplier(cpu);
-    if (offset <= MACS)
-        cpu->multiply_mode = offset;
     /* Only the newer multiplier extends the sign of a byte by itself. */
-    if (byte && device->wide_multiplier && cpu->multiply_mode & MPYS && value & 0x80)
+    if (byte && device->wide_multiplier && mode & MPYS && value & 0x80)
         value |= 0xFF00;
-    /* The four addresses of the first operand are one register. */
-    for (unsigned alias = MPY; offset <= MACS && alias <= MACS; alias += 2)
-        store_word(cpu, device->multiplier + alias, value);
-    if (offset != SUMEXT)
-        store_word(cpu, device->multiplier + offset, value);
-    if (offset == OP2)
-        multiply(cpu, device->multiplier);
+    if (offset <= OP2)
+        bus_write_operand(cpu, address & 0xFFFE, value);
+    else if (offset != SUMEXT)
+        msp430_cpu_poke_word(cpu, address, value);
 }
 
 uint16_t bus_read(Msp430Cpu *cpu, uint16_t address, bool byte)
@@ -209,7 +217,7 @@ void bus_write(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte)
 
     cpu->last.writes[cpu->last.write_count++] = address & 0xFFFE;
     if (traits & TRAIT_MULTIPLIER)
-        bus_write_multiplier(cpu, address, byte ? value & 0xFF : value, byte);
+        write_multiplier(cpu, address, byte ? value & 0xFF : value, byte);
     else if (byte)
         msp430_cpu_poke(cpu, address, (uint8_t)value);
     else

@@ -131,7 +131,7 @@ struct Msp430Cpu {
     Msp430Interrupt interrupts[MSP430_MAX_INTERRUPTS];
     unsigned interrupt_count, interrupts_raised;
     uint64_t pending; /* bit n: the nth vector from the top */
-    bool just_enabled, multiplier_journaled;
+    bool just_enabled;
     unsigned multiply_mode;
     unsigned journal_length;
     Msp430Stack stack;

@@ -175,15 +175,14 @@ MSP430_INLINE uint32_t branch(STATE, Source source)
     return go_to(PASS, cpu->ops + to / 2);
 }
 
-/* A MOV to a register of the multiplier, whose address is the target's offset. */
+/* A MOV to an operand of the multiplier, whose address is the target's offset. */
 MSP430_INLINE uint32_t multiply(STATE, Source source)
 {
     uint32_t from = source_base(cpu, op, source);
     if (!can_take(cpu, source, from, false))
         return leave(PASS);
     step_on(cpu, op, source, from, false);
-    bus_write_multiplier(cpu, op->target_offset, (uint16_t)value_of(cpu, source, from, false),
-                         false);
+    bus_write_operand(cpu, op->target_offset, (uint16_t)value_of(cpu, source, from, false));
     return go_to(PASS, op + words_of(source) + 1);
 }
 
@@ -200,8 +199,7 @@ MSP430_INLINE bool move_sp(Msp430Cpu *cpu, int32_t sp)
 {
     if (G_UNLIKELY(sp < (int32_t)cpu->stack.floor))
         return false;
-    if (G_UNLIKELY(sp < (int32_t)cpu->stack.lowest))
-        cpu->stack.lowest = (uint32_t)sp;
+    cpu->stack.lowest = MIN(cpu->stack.lowest, (uint32_t)sp);
     cpu->wide[MSP430_SP] = (uint32_t)sp;
     return true;
 }
@@ -276,8 +274,9 @@ MSP430_INLINE uint32_t ret(STATE)
     return go_to(PASS, cpu->ops + to / 2);
 }
 
+/* Each starts a cache line, so that its speed does not depend on its neighbours' sizes. */
 #define DEFINE_OTHER(name, body)                                                                   \
-    static uint32_t do_##name(STATE)                                                               \
+    static __attribute__((aligned(64))) uint32_t do_##name(STATE)                                  \
     {                                                                                              \
         return body;                                                                               \
     }

@@ -20,16 +20,14 @@ typedef enum {
     SOURCES
 } Source;
 
+/* clang-format off */
 #define EACH_SOURCE(X, ...)                                                                        \
-    X(REGISTER, __VA_ARGS__)                                                                       \
-    X(CONSTANT, __VA_ARGS__)                                                                       \
-    X(IMMEDIATE, __VA_ARGS__) X(INDIRECT, __VA_ARGS__) X(INDEXED, __VA_ARGS__)                     \
-        X(INCREMENT, __VA_ARGS__) X(POPPED, __VA_ARGS__)
+    X(REGISTER, __VA_ARGS__) X(CONSTANT, __VA_ARGS__) X(IMMEDIATE, __VA_ARGS__)                    \
+    X(INDIRECT, __VA_ARGS__) X(INDEXED, __VA_ARGS__) X(INCREMENT, __VA_ARGS__)                     \
+    X(POPPED, __VA_ARGS__)
 #define EACH_FORM(X, opcode)                                                                       \
     EACH_SOURCE(X, opcode, 0, 0)                                                                   \
     EACH_SOURCE(X, opcode, 0, 1) EACH_SOURCE(X, opcode, 1, 0) EACH_SOURCE(X, opcode, 1, 1)
-
-/* clang-format off */
 #define EACH_BINARY(X)                                                                             \
     EACH_FORM(X, MOV) EACH_FORM(X, ADD) EACH_FORM(X, ADDC) EACH_FORM(X, SUBC) EACH_FORM(X, SUB)    \
     EACH_FORM(X, CMP) EACH_FORM(X, DADD) EACH_FORM(X, BIT) EACH_FORM(X, BIC) EACH_FORM(X, BIS)     \

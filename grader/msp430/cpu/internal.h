@@ -27,7 +27,7 @@ void bus_write(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte);
 /* Whether it is a word of the multiplier that takes an operand. Writing one never gives an event.
  */
 bool bus_is_multiplier_operand(const Msp430Cpu *cpu, uint16_t address);
-void bus_write_multiplier(Msp430Cpu *cpu, uint16_t address, uint16_t value, bool byte);
+void bus_write_operand(Msp430Cpu *cpu, uint16_t address, uint16_t value);
 /* Whether the image or the program has put anything at this address. */
 bool bus_holds_code(const Msp430Cpu *cpu, uint16_t address);
 

@@ -29,7 +29,7 @@ static void word_wild_jump(Wording *wording, const Msp430Event *event)
         wording_say(
             wording,
             "If 0x%04X is meant as an MSP430X instruction, only PUSHM and POPM are supported, "
-            "on the F5529 and FR6989.",
+            "on devices that have them.",
             word);
 }
 
