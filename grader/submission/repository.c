@@ -124,12 +124,17 @@ gboolean repository_is_oversized(git_repository *repository, const git_oid *id)
 
 static int resolve(git_commit **commit, git_repository *repository, const char *revision)
 {
+    /* A branch with a commit's hash for its name must not pass for that commit. */
+    gboolean is_hash = g_regex_match_simple("^[[:xdigit:]]{40}$", revision, G_REGEX_RAW, 0);
     g_autoptr(git_reference) named = NULL;
-    if (git_reference_dwim(&named, repository, revision) == 0 &&
-        repository_is_oversized(repository, git_reference_target(named)))
+    const git_oid *id = !is_hash && git_reference_dwim(&named, repository, revision) == 0
+                            ? git_reference_target(named)
+                            : NULL;
+    if (id && repository_is_oversized(repository, id))
         return GIT_EBUFS;
     g_autoptr(git_object) object = NULL;
-    int status = git_revparse_single(&object, repository, revision);
+    int status = id ? git_object_lookup(&object, repository, id, GIT_OBJECT_ANY)
+                    : git_revparse_single(&object, repository, revision);
     return status ?: git_object_peel((git_object **)commit, object, GIT_OBJECT_COMMIT);
 }
 

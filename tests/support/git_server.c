@@ -164,8 +164,8 @@ int serve_ssh(void)
                format("git:secret:%u:%u::%s:/bin/sh\nsshd:x:65534:65534::/:/bin/false\n", getuid(),
                       getgid(), test_path(".")));
     write_file("ssh/group", format("git:x:%u:\n", getgid()));
-    return serve(
-        handle_with_command,
-        "LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_PASSWD=$PWD/ssh/passwd "
-        "NSS_WRAPPER_GROUP=$PWD/ssh/group exec /usr/sbin/sshd -i -f ssh/sshd_config -E ssh/log");
+    return serve(handle_with_command,
+                 "LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_PASSWD=$PWD/ssh/passwd "
+                 "NSS_WRAPPER_GROUP=$PWD/ssh/group exec /usr/sbin/sshd -i "
+                 "-f $PWD/ssh/sshd_config -E $PWD/ssh/log");
 }

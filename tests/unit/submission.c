@@ -185,6 +185,15 @@ START_TEST(a_repository_that_cannot_be_read_is_no_zero)
 }
 END_TEST
 
+START_TEST(a_branch_cannot_pass_for_a_commit)
+{
+    const char *early = commit_work("w", "early");
+    commit_work("w", "late");
+    must_run("git -C w update-ref refs/heads/%s HEAD", early);
+    ck_assert_str_eq(work_at("w", early), "countdown/licz.c: early");
+}
+END_TEST
+
 START_TEST(an_object_that_was_cut_short_is_no_zero)
 {
     static const char *const objects[] = {"HEAD:countdown/licz.c", "HEAD:countdown", "HEAD"};
@@ -234,6 +243,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_commit_and_its_date_are_recorded, 0, 2);
     tcase_add_test(tests, a_repository_that_cannot_be_read_is_no_zero);
     tcase_add_loop_test(tests, an_object_that_was_cut_short_is_no_zero, 0, 3);
+    tcase_add_test(tests, a_branch_cannot_pass_for_a_commit);
     tcase_add_test(tests, a_vast_tree_is_cut_short);
     tcase_add_test(tests, the_file_in_its_place_wins);
     tcase_add_loop_test(tests, a_misplaced_file_is_taken, 0, 4);
