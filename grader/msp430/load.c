@@ -4,6 +4,10 @@
 #include "msp430/elf_file.h"
 #include "msp430/hex.h"
 
+enum {
+    START_UP_INSTRUCTIONS = 8
+};
+
 /* The first address that the image uses and its device lacks, or 0. */
 static uint32_t find_stray_byte(const Msp430Image *image)
 {
@@ -26,6 +30,41 @@ static Msp430Image *load_image(const File *file, const Msp430Device *device, GEr
     return stray ? NULL : g_steal_pointer(&image);
 }
 
+/* What the start-up code loads into SP, or 0. */
+static uint16_t find_stack_start(const Msp430Image *image)
+{
+    uint16_t address = image->entry;
+    for (int i = 0; i < START_UP_INSTRUCTIONS; i++) {
+        Msp430Instruction instruction = msp430_decode(image->bytes, address, false);
+        if (instruction.opcode == MSP430_MOV && msp430_writes_register(&instruction, MSP430_SP) &&
+            msp430_is_constant(&instruction.source))
+            return instruction.source.value;
+        address += instruction.size;
+    }
+    return 0;
+}
+
+/* The first device that has the memory, unless SP starts outside its RAM and at the top of
+ * another's. */
+static Msp430Image *load_for_any_device(const File *file, GError **error)
+{
+    Msp430Image *image = NULL;
+    for (size_t i = 0; !image && i < MSP430_DEVICES; i++)
+        image = load_image(file, &msp430_devices[i], NULL);
+    if (!image)
+        return load_image(file, msp430_devices, error);
+    uint16_t sp = find_stack_start(image);
+    for (size_t i = 0; i < MSP430_DEVICES && !msp430_device_is_ram(image->device, sp - 2U); i++) {
+        Msp430Image *other =
+            msp430_devices[i].ram.end - sp <= 2 ? load_image(file, &msp430_devices[i], NULL) : NULL;
+        if (other) {
+            msp430_image_free(image);
+            image = other;
+        }
+    }
+    return image;
+}
+
 static bool is_empty(const Msp430Image *image)
 {
     for (uint32_t address = 0; address < MSP430_MEMORY_SIZE; address++)
@@ -46,11 +85,8 @@ Msp430Image *msp430_load(const FileSet *files, const Msp430AsmOptions *options,
                       "%s is already linked, so it cannot join other files", file->path);
             return NULL;
         }
-        Msp430Image *image = NULL;
-        for (size_t next = 0; !options->device && !image && next < MSP430_DEVICES; next++)
-            image = load_image(file, &msp430_devices[next], NULL);
-        return image ? image
-                     : load_image(file, options->device ? options->device : msp430_devices, error);
+        return options->device ? load_image(file, options->device, error)
+                               : load_for_any_device(file, error);
     }
     g_autoptr(Msp430Image) image = msp430_assemble(files, options, diagnostics);
     if (image && !is_empty(image))

@@ -130,8 +130,19 @@ START_TEST(the_manual_runs_as_written)
 }
 END_TEST
 
+START_TEST(a_hex_file_tells_its_device_by_where_its_stack_starts)
+{
+    write_file("a.s", " mov #WDTPW|WDTHOLD, &WDTCTL\n mov #__STACK_END, SP\n push #7\n");
+    json_t *result = parse_json(must_run(
+        "stackgrade asm a.s --device F5529 -o a.hex && stackgrade sim a.hex --format json"));
+    ck_assert_str_eq(text_at(result, "stop"), "halt");
+    ck_assert_str_eq(text_at(result, "registers.SP"), "17406");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_hex_file_tells_its_device_by_where_its_stack_starts);
     tcase_add_test(tests, the_manual_runs_as_written);
     tcase_add_loop_test(tests, the_lectures_program_gives_its_values_from_source_and_hex, 0, 2);
     tcase_add_test(tests, the_trace_marks_written_words_and_dims_popped_ones);
