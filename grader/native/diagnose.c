@@ -57,10 +57,10 @@ char *site_phrase(const Site *site)
 static void diagnose_abort(const Run *run, const char *actor, TestResult *test)
 {
     const char *assertion = g_strrstr(run->errors->str, "Assertion `");
-    if (assertion && strstr(run->record.backtrace.library_function, "assert")) {
+    if (assertion && g_str_has_suffix(assertion, "' failed.\n")) {
         assertion += strlen("Assertion `");
         const char *end = g_strrstr(assertion, "' failed");
-        g_autofree char *condition = text_quote(assertion, end ? end - assertion : -1, 200);
+        g_autofree char *condition = text_quote(assertion, end - assertion, 200);
         test_result_fail(test, VERDICT_CRASH, "%s stopped at an assert: %s was false.", actor,
                          condition);
         test_result_set_cause(test, "failed assert");

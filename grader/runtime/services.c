@@ -60,6 +60,11 @@ SERVICE(FILE *, popen, (const char *command), command)
     forbid("popen", command);
 }
 
+SERVICE(pid_t, fork, (int nothing UNUSED), nothing)
+{
+    forbid("fork", NULL);
+}
+
 SERVICE(int, pthread_create, (void *thread UNUSED), thread)
 {
     forbid("pthread_create", NULL);

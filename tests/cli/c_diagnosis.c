@@ -113,7 +113,7 @@ static const struct {
      "Line 3 returns the address of a local"},
     {"int main(void) { int n = 0;\n sscanf(\"1\", \"%d\", n); }", "memory-error", 3,
      "needs & before"},
-    {"int main(void) { char *p = strchrnul(strdup(\"0\"), '0');\n return *p; }", "memory-error", 3,
+    {"int main(void) { char *p = rawmemchr(strdup(\"0\"), '0');\n return *p; }", "memory-error", 3,
      "Line 2 calls a function that is not declared"},
     {"int main(void) { char *p = malloc(3);\n p[3] = '\\0'; }", "memory-error", 3, "strlen \\+ 1"},
     {"int main(void) { int *n = malloc(4);\n int a[*n]; }", "undefined-behaviour", 3, "never set"},
