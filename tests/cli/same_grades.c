@@ -1,6 +1,6 @@
 /* The same work gets the same grade: on any host, and from a handout. The work is the shipped
  * course's own solutions. By default one exercise of each kind is used; scripts/soak sets
- * STACKGRADE_SOAK, for all of them and for more runs. */
+ * STACKGRADE_SOAK, for more runs of the exercises that it lists, or of all if it is empty. */
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -33,14 +33,22 @@ static gboolean is_soak(void)
     return g_getenv("STACKGRADE_SOAK") != NULL;
 }
 
+/* NULL for all. */
+static const char *const *chosen_exercises(void)
+{
+    if (!is_soak())
+        return one_of_each_kind;
+    const char *const *listed = keep(g_strsplit(g_getenv("STACKGRADE_SOAK"), " ", -1));
+    return *listed ? listed : NULL;
+}
+
 /* A copy in course/, which any user can read, with all of its work due at once. */
 static const Course *copy_course(void)
 {
     g_autoptr(GError) error = NULL;
     must_run("mkdir course && cp -R '%s/exercises' '%s/reference' course", TEST_SOURCE_DIR,
              TEST_SOURCE_DIR);
-    const Course *course =
-        keep(course_load("course", is_soak() ? NULL : one_of_each_kind, all_kinds, &error));
+    const Course *course = keep(course_load("course", chosen_exercises(), all_kinds, &error));
     assert_no_error(error);
     write_file("course/exercises/course.yaml",
                format("title: Stacks\nid: %s\ntimezone: Europe/Warsaw\nassignments:\n"
