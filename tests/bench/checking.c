@@ -30,6 +30,17 @@ void bench_one_check(void)
                       includes, 6);
 }
 
+static void check_after_edits(const char *course, const char *command)
+{
+    const char *const edited[][2] = {{"licz", "licz.c"}, {"linked-stack", "stack.c"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(edited); i++) {
+        const char *id = edited[i][0], *path = text_of("solved/%s/%s", id, edited[i][1]);
+        race_the_compiler(text_of("check, %s, %s edited / compiling it", course, id),
+                          &(Contender){command, 1, text_of("✓ %s:", id)}, path, read_text(path),
+                          text_of("-Ihandout/exercises/%s -Ihandout/exercises/shared", id), 2);
+    }
+}
+
 void bench_whole_course(void)
 {
     shell("stackgrade handout --course '" TEST_SOURCE_DIR "' --out handout\n"
@@ -37,12 +48,6 @@ void bench_whole_course(void)
           "cp -r '" TEST_SOURCE_DIR "'/reference/* solved; rm -rf solved/*/right solved/*/wrong\n"
           "cd solved; git add -A; git -c user.name=Ana -c user.email=ana@example.org commit -qm "
           "Done");
-    const char *const edited[][2] = {{"licz", "licz.c"}, {"linked-stack", "stack.c"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(edited); i++) {
-        const char *id = edited[i][0], *path = text_of("solved/%s/%s", id, edited[i][1]);
-        race_the_compiler(text_of("check of the course, %s edited / compiling it", id),
-                          &(Contender){"stackgrade check solved", 1, text_of("✓ %s:", id)}, path,
-                          read_text(path),
-                          text_of("-Ihandout/exercises/%s -Ihandout/exercises/shared", id), 2);
-    }
+    check_after_edits("handout", "stackgrade check solved");
+    check_after_edits("full course", "stackgrade check solved --course '" TEST_SOURCE_DIR "'");
 }
