@@ -68,6 +68,12 @@ static size_t quoted_length(const char *start)
 static size_t measure_token(const char *at, TokenKind *kind)
 {
     size_t length = name_length(at);
+    /* IAR's b'1010', whose closing quote may be left out. */
+    if (length == 1 && strchr("bqdhBQDH", *at) && at[1] == '\'' && g_ascii_isxdigit(at[2])) {
+        *kind = TOKEN_NUMBER;
+        length = 2 + name_length(at + 2);
+        return length + (at[length] == '\'');
+    }
     if (length > 0) {
         *kind = g_ascii_isdigit(*at) ? TOKEN_NUMBER : TOKEN_NAME;
         return length;

@@ -35,10 +35,18 @@ static bool read_leading_zero(Assembler *as, const Token *token, size_t length, 
     return true;
 }
 
+static int base_named(char letter)
+{
+    letter = g_ascii_tolower(letter);
+    return letter == 'b' ? 2 : letter == 'd' ? 10 : letter == 'h' ? 16 : 8;
+}
+
 static bool read_number(Assembler *as, const Token *token, uint32_t *number)
 {
     const char *text = token->text;
     size_t length = strlen(text);
+    if (text[1] == '\'')
+        return read_digits(text + 2, strcspn(text + 2, "'"), base_named(text[0]), number);
     while (strchr("uUlL", text[length - 1]))
         length--;
     char prefix = (char)(text[0] == '0' ? g_ascii_tolower(text[1]) : 0);
@@ -50,7 +58,7 @@ static bool read_number(Assembler *as, const Token *token, uint32_t *number)
     if (prefix == 'b' && length > 2)
         return read_digits(text + 2, length - 2, 2, number);
     if (strchr("bdqo", suffix))
-        return read_digits(text, length - 1, suffix == 'b' ? 2 : suffix == 'd' ? 10 : 8, number);
+        return read_digits(text, length - 1, base_named(suffix), number);
     if (text[0] == '0')
         return read_leading_zero(as, token, length, number);
     return read_digits(text, length, 10, number);
