@@ -25,7 +25,8 @@ gboolean tree_take_room(TreeWriter *writer, const Call *call)
     return fits;
 }
 
-void tree_add_fold(TreeWriter *writer, guint from, guint to)
+/* Ends a line with the number of calls among some events, and how deep they go. */
+static void tree_add_fold(TreeWriter *writer, guint from, guint to)
 {
     guint calls = 0, deepest = 0;
     for (guint i = from; i < to; i++) {

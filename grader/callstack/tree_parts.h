@@ -16,8 +16,6 @@ char *tree_write(Recording *recording, guint most_calls, guint most_depth,
 GArray *tree_own_events(const Recording *recording, const Call *call);
 /* Whether there is room to show the call, which then uses it up. */
 gboolean tree_take_room(TreeWriter *writer, const Call *call);
-/* Ends a line with the number of calls among some events, and how deep they go. */
-void tree_add_fold(TreeWriter *writer, guint from, guint to);
 /* `prints "1"`, and "returns 2" or "returns". The caller frees them. */
 char *tree_output_text(const Recording *recording, const Event *event);
 char *tree_return_text(Recording *recording, const Call *call);

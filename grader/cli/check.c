@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/debugger.h"
-#include "engine/check_advice.h"
 #include "engine/check_test.h"
 #include "engine/head_start.h"
+#include "engine/next_step.h"
 #include "report/github.h"
 #include "report/result_formats.h"
 #include "report/viewer.h"
@@ -75,7 +75,7 @@ static gboolean write_result(const Check *check, SubmissionResult *result, GErro
         g_string_append(out.text, "\033[H\033[2J");
     if (strcmp(format, "text") == 0 && !only_test) {
         g_auto(GStrv) words = repeated_words(check->given);
-        check_advise_next(&check->request, result, words, show_hidden);
+        next_step_add(&check->request, result, words, show_hidden);
     }
     return result_format_write(format, &out, result, error) &&
            invocation_write(&check->invocation, out.text->str, error) &&

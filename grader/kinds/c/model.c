@@ -22,7 +22,8 @@ RunLimits c_limits_read(const Spec *spec, RunLimits inherited)
     };
 }
 
-const char *c_text_read(Exercise *exercise, const Spec *spec, gsize *size)
+/* A text, or {file: NAME}. */
+static const char *c_text_read(Exercise *exercise, const Spec *spec, gsize *size)
 {
     if (spec && spec->type == SPEC_MAP) {
         spec_allow(spec, WORDS("file"), NULL);

@@ -89,8 +89,6 @@ typedef struct {
 CExercise *c_exercise_read(Exercise *exercise, const Spec *spec);
 void c_exercise_free(CExercise *c);
 RunLimits c_limits_read(const Spec *spec, RunLimits inherited);
-/* A text, or {file: NAME}. */
-const char *c_text_read(Exercise *exercise, const Spec *spec, gsize *size);
 
 /* The request for one of a test's inputs. */
 RunRequest c_test_request(const CTest *test, const char *input, gsize input_size);

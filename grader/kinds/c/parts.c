@@ -20,7 +20,7 @@ void parts_place(FileSet *view, const char *id, const File *file)
         fileset_add(view, name + 1, file->path, file->text, (gssize)file->size);
 }
 
-void parts_add_flag(Parts *parts, const char *format, ...)
+static G_GNUC_PRINTF(2, 3) void parts_add_flag(Parts *parts, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

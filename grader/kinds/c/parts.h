@@ -8,7 +8,6 @@ void parts_read(Parts *parts, Exercise *exercise);
  * for the caller to free. */
 GStrv parts_read_other(Parts *parts, Exercise *exercise, const Spec *id);
 void parts_clear(Parts *parts);
-void parts_add_flag(Parts *parts, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Adds a copy of a file of exercise `id` to `view`, unless it is there, under its path from
  * exercises/. */

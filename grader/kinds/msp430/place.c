@@ -138,7 +138,7 @@ void place_read(const Place *place, const Msp430Cpu *cpu, uint8_t *bytes)
     bytes[1] = (uint8_t)(value >> 8);
 }
 
-char *place_format_word(uint16_t word)
+static char *place_format_word(uint16_t word)
 {
     if (word < 10)
         return g_strdup_printf("%u", word);

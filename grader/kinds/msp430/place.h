@@ -37,4 +37,3 @@ void place_set(const Place *place, uint16_t word, const Msp430Image *image, Msp4
 void place_read(const Place *place, const Msp430Cpu *cpu, uint8_t *bytes);
 /* Such bytes for a message: "55 (0x0037)", a row of words, or quoted text. The caller frees it. */
 char *place_format(const Place *place, const uint8_t *bytes);
-char *place_format_word(uint16_t word);

@@ -206,7 +206,6 @@ GString *asm_string(const Token *token, bool escapes);
 
 /* symbols.c */
 extern const Operation asm_symbol_operations[];
-void asm_define(Assembler *as, const Token *name, Value value, bool label, bool variable);
 void asm_add_label(Assembler *as, const Token *name);
 void asm_bind_labels(Assembler *as);
 Value asm_symbol(Assembler *as, const Token *name);

@@ -32,7 +32,7 @@ static bool is_register(const Token *name)
     return msp430_register_parse(name->text, strlen(name->text)) >= 0;
 }
 
-void asm_define(Assembler *as, const Token *name, Value value, bool label, bool variable)
+static void asm_define(Assembler *as, const Token *name, Value value, bool label, bool variable)
 {
     if (is_register(name)) {
         asm_error(as, name, "%s is a register; choose another name", name->text);

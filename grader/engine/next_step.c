@@ -1,4 +1,4 @@
-#include "engine/check_advice.h"
+#include "engine/next_step.h"
 
 #include "base/text.h"
 #include "engine/check_test.h"
@@ -31,8 +31,8 @@ static void add_tools(GString *line, const CheckRequest *request, const Kind *ki
         g_string_append_printf(line, "%s `--debug` for gdb", kind->replay ? ", or" : "\n  add");
 }
 
-void check_advise_next(const CheckRequest *request, SubmissionResult *result, GStrv words,
-                       gboolean with_hidden)
+void next_step_add(const CheckRequest *request, SubmissionResult *result, GStrv words,
+                   gboolean with_hidden)
 {
     for (guint i = 0; i < result->exercises->len; i++) {
         ExerciseResult *graded = result->exercises->pdata[i];

@@ -5,5 +5,5 @@
 
 /* Adds to each failed exercise the command that repeats its first failed test. `words` is the
  * command line without -e and --test. */
-void check_advise_next(const CheckRequest *request, SubmissionResult *result, GStrv words,
-                       gboolean with_hidden);
+void next_step_add(const CheckRequest *request, SubmissionResult *result, GStrv words,
+                   gboolean with_hidden);
