@@ -52,10 +52,6 @@ static const char *likely_fix(const char *text, const Spec *place, const char *p
     if (strstr(problem, "tab") || g_regex_match_simple("^ *\t", line, 0, 0))
         return "YAML does not allow tabs for indenting: use spaces, and quote a text that has a "
                "tab";
-    if (g_regex_match_simple("^(<{7}|={7}|>{7})", line, 0, 0))
-        return "this line is left from a merge conflict";
-    if (g_str_has_prefix(line, "```"))
-        return "this line is a Markdown fence, not YAML: remove it, and its twin";
     if (g_regex_match_simple("[ ,{[]#\\S", text, 0, 0) && strstr(problem, "expected ','"))
         return "a bracket is not closed; if a value in it starts with #, quote that value";
     if (strstr(problem, "escape"))
@@ -78,18 +74,25 @@ static Spec place_at(const Parser *parser, const char *text, gsize offset)
     return place;
 }
 
-/* One that stands for YAML's own space is noticed only on a later line, and as something else. */
-static void blame_no_break_space(const Parser *parser, const char *text, int noticed_line)
+/* libyaml notices these only on a later line, and as something else. */
+static void blame_pasted_text(const Parser *parser, const char *text, int noticed_line)
 {
-    g_autoptr(GRegex) layout =
-        g_regex_new("^[ -]*+(\\w++:)?\\K" NO_BREAK_SPACE, G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int offset;
-    if (!g_regex_match(layout, text, 0, &match) || !g_match_info_fetch_pos(match, 0, &offset, NULL))
-        return;
-    Spec place = place_at(parser, text, offset);
-    if (place.line <= noticed_line)
-        spec_fail(&place, NO_BREAK_FIX);
+    static const char *const marks[][2] = {
+        {"^(<{7}|={7}|>{7})", "this line is left from a merge conflict"},
+        {"^```", "this line is a Markdown fence, not YAML: remove it, and its twin"},
+        {"^[ -]*+(\\w++:)?\\K" NO_BREAK_SPACE, NO_BREAK_FIX},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        g_autoptr(GRegex) mark = g_regex_new(marks[i][0], G_REGEX_MULTILINE, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        int offset;
+        if (!g_regex_match(mark, text, 0, &match) ||
+            !g_match_info_fetch_pos(match, 0, &offset, NULL))
+            continue;
+        Spec place = place_at(parser, text, offset);
+        if (place.line <= noticed_line)
+            spec_fail(&place, "%s", marks[i][1]);
+    }
 }
 
 static gboolean next_event(Parser *parser, yaml_event_t *event)
@@ -100,7 +103,7 @@ static gboolean next_event(Parser *parser, yaml_event_t *event)
     const char *problem = yaml->problem ? yaml->problem : "out of memory";
     const char *text = text_skip_bom(parser->document->text);
     Spec place = place_of(parser, yaml->problem_mark);
-    blame_no_break_space(parser, text, place.line);
+    blame_pasted_text(parser, text, place.line);
     if (yaml->error == YAML_READER_ERROR) {
         place = place_at(parser, text, yaml->problem_offset);
         spec_fail(&place, "%s; delete it, or write it as an escape inside double quotes", problem);

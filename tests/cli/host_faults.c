@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/c_exercise.h"
+#include "support/class.h"
 #include "support/sample_course.h"
 
 static const char *const commands[] = {"stackgrade check work --course course -j 2",
@@ -66,6 +67,12 @@ static const char *own_mounts(void)
     return geteuid() == 0 ? "unshare -m" : "unshare -cm --keep-caps";
 }
 
+/* A prefix for a command, which takes from root a power that others lack anyway. */
+static const char *without(const char *capability)
+{
+    return geteuid() == 0 ? format("setpriv --bounding-set=-%s", capability) : "";
+}
+
 START_TEST(a_full_disk_is_no_score)
 {
     set_up();
@@ -83,6 +90,37 @@ START_TEST(a_cache_with_no_room_is_done_without)
                               "STACKGRADE_CACHE=tmp %s'",
                               own_mounts(), commands[_i]),
                      must_run("%s", commands[_i]));
+}
+
+/* Objects cannot be linked from there. */
+START_TEST(a_repository_on_another_disk_is_copied_within_the_limit)
+{
+    set_up();
+    must_run("head -c 2M /dev/urandom >work/noise");
+    commit_all("work");
+    const char *batch = "stackgrade batch tmp --course course --out out -e order";
+    must_run("%s sh -c 'mount -t tmpfs other tmp && cp -R work tmp/ana && "
+             "{ %s --fetch-limit 1; [ $? = 3 ]; } && cp out/grades.csv refused.csv && %s'",
+             own_mounts(), batch, batch);
+    assert_matches(read_file("refused.csv"), "\nana,,.*larger than the limit");
+    assert_matches(read_file("out/grades.csv"), "\nana,[^\n]*1,");
+}
+
+START_TEST(a_file_that_may_not_be_read_is_no_score)
+{
+    set_up();
+    must_run("chmod 0 work/twice/twice.c");
+    assert_no_score(run("%s %s", without("dac_override,-dac_read_search"), commands[0]),
+                    "Permission\\s+denied");
+}
+
+START_TEST(a_host_without_the_courses_time_zone_gives_no_grades)
+{
+    write_class_course("due: 2020-03-27 23:59");
+    hand_in("ana", "one", 5, "2020-03-27 10:00");
+    batch_at("2020-03-27 23:59");
+    assert_no_score(run("TZDIR=$PWD stackgrade export out --format csv"),
+                    "lacks the time zone Europe/Warsaw");
 }
 
 START_TEST(a_limit_on_the_size_of_files_is_no_score)
@@ -103,10 +141,9 @@ START_TEST(a_limit_on_memory_is_named)
 {
     set_up();
     edit_work(TWICE_RIGHT);
-    assert_no_score(run("%s sh -c 'ulimit -%c 4000000; %s'",
-                        geteuid() == 0 ? "setpriv --bounding-set=-sys_resource" : "", "vd"[_i],
-                        commands[0]),
-                    "`ulimit\\s+-v`");
+    assert_no_score(
+        run("%s sh -c 'ulimit -%c 4000000; %s'", without("sys_resource"), "vd"[_i], commands[0]),
+        "`ulimit\\s+-v`");
 }
 
 static const char *const odd_shells[] = {"ulimit -S -v 4000000", "ulimit -S -d 4000000",
@@ -241,7 +278,10 @@ void add_tests(TCase *tests)
     if (system(format("%s mount -t tmpfs small /tmp 2>/dev/null", own_mounts())) == 0) {
         tcase_add_loop_test(tests, a_full_disk_is_no_score, 0, count);
         tcase_add_loop_test(tests, a_cache_with_no_room_is_done_without, 0, count);
+        tcase_add_test(tests, a_repository_on_another_disk_is_copied_within_the_limit);
     }
+    tcase_add_test(tests, a_file_that_may_not_be_read_is_no_score);
+    tcase_add_test(tests, a_host_without_the_courses_time_zone_gives_no_grades);
     tcase_add_loop_test(tests, a_limit_on_the_size_of_files_is_no_score, 0, count);
     tcase_add_loop_test(tests, too_few_descriptors_are_no_score, 0, count);
     tcase_add_loop_test(tests, a_limit_on_memory_is_named, 0, 2);

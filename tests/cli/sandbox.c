@@ -103,6 +103,16 @@ START_TEST(without_landlock_a_rosters_folders_must_be_closed)
     assert_matches(read_file("out/grades.csv"), "\nana,0,.*\nbob,1,");
 }
 
+START_TEST(a_death_that_the_process_does_not_report_is_still_a_crash)
+{
+    write_c_exercise("tests: [{name: t}]\n", "int main(void) { return 0; }\n");
+    assert_failure(
+        check_c("#include <signal.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+                "int main(void) {\n long by_default[4] = {0};\n"
+                " syscall(SYS_rt_sigaction, SIGTERM, by_default, 0, 8);\n raise(SIGTERM);\n}\n"),
+        "crash", 0, "SIGTERM");
+}
+
 START_TEST(a_program_cannot_take_back_its_output)
 {
     write_c_exercise("tests: [{name: t}]\n",
@@ -199,6 +209,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_compiler_cannot_read_the_cache_or_other_work, 0, 3);
     if (geteuid() == 0)
         tcase_add_test(tests, without_landlock_a_rosters_folders_must_be_closed);
+    tcase_add_test(tests, a_death_that_the_process_does_not_report_is_still_a_crash);
     tcase_add_test(tests, a_program_cannot_take_back_its_output);
     tcase_add_test(tests, time_without_a_cpu_is_not_charged);
     tcase_add_test(tests, a_process_holds_nothing_of_the_reference_or_of_other_tests);

@@ -27,6 +27,9 @@ static const struct {
     {"a:\n  -\u00A0x\n", "^x.yaml:2:4: .*no-break space"},
     {"a:\n\u00A0\u00A0b: 1\n", "^x.yaml:2:1: .*no-break space"},
     {"set: {&0x0200: 5}\n", "quote"},
+    {"a: \"x\\0\"\n", "NUL"},
+    {"a: {[1]: 2}\n", "a key must be a word"},
+    {"a: 1\n<<<<<<< HEAD\nb: 2\n", "merge conflict"},
     {"a: *p\n", "alias.*quote"},
     {"a: !x y\n", "tag.*quote"},
     {"a:\n\t- 1\n", "^x.yaml:2:1: .*tabs"},
@@ -97,9 +100,37 @@ START_TEST(reports_the_first_wrong_value_with_its_fix)
                      "      | ^");
 }
 
+static const char *const wrong_values[][2] = {
+    {"flag: maybe", "true or false"},
+    {"integer: 1.0", "whole number from 0 to 9"},
+    {"integer: 10", "whole number from 0 to 9"},
+    {"integer:", "a value is missing"},
+    {"integer: [1]", "expected one value"},
+    {"range: 5..1", "rising range"},
+    {"size: 1MB", "in bytes, KiB, MiB or GiB"},
+    {"time: 5", "with its unit"},
+};
+
+START_TEST(each_reader_refuses_what_it_cannot_read)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(SpecDocument) document = parse(wrong_values[_i][0], NULL);
+    const Spec *root = document->root;
+    gint64 low, high;
+    spec_flag(spec_get(root, "flag"), FALSE);
+    spec_integer(spec_get(root, "integer"), 0, 9, 0);
+    spec_range(spec_get(root, "range"), 0, 9, &low, &high);
+    spec_bytes(spec_get(root, "size"), 0, G_MAXINT, 0);
+    spec_milliseconds(spec_get(root, "time"), 0, G_MAXINT, 0);
+    ck_assert(!spec_check(document, &error));
+    assert_matches(error->message, wrong_values[_i][1]);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, names_each_trap, 0, G_N_ELEMENTS(traps));
     tcase_add_test(tests, reads_values_as_people_write_them);
+    tcase_add_loop_test(tests, each_reader_refuses_what_it_cannot_read, 0,
+                        G_N_ELEMENTS(wrong_values));
     tcase_add_test(tests, reports_the_first_wrong_value_with_its_fix);
 }
