@@ -137,6 +137,7 @@ START_TEST(too_few_descriptors_are_no_score)
                             "Too\\s+many\\s+open");
 }
 
+#ifndef __SANITIZE_ADDRESS__
 START_TEST(a_limit_on_memory_is_named)
 {
     set_up();
@@ -145,10 +146,15 @@ START_TEST(a_limit_on_memory_is_named)
         run("%s sh -c 'ulimit -%c 4000000; %s'", without("sys_resource"), "vd"[_i], commands[0]),
         "`ulimit\\s+-v`");
 }
+#endif
 
-static const char *const odd_shells[] = {"ulimit -S -v 4000000", "ulimit -S -d 4000000",
-                                         "ulimit -S -s 256",     "umask 177",
-                                         "exec <&- 2>&-",        "trap '' CHLD"};
+/* A sanitized grader cannot itself start under a limit on memory. */
+static const char *const odd_shells[] = {
+#ifndef __SANITIZE_ADDRESS__
+    "ulimit -S -v 4000000", "ulimit -S -d 4000000",
+#endif
+    "ulimit -S -s 256",     "umask 177",
+    "exec <&- 2>&-",        "trap '' CHLD"};
 
 START_TEST(an_odd_shell_changes_no_result)
 {
@@ -284,7 +290,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_host_without_the_courses_time_zone_gives_no_grades);
     tcase_add_loop_test(tests, a_limit_on_the_size_of_files_is_no_score, 0, count);
     tcase_add_loop_test(tests, too_few_descriptors_are_no_score, 0, count);
+#ifndef __SANITIZE_ADDRESS__
     tcase_add_loop_test(tests, a_limit_on_memory_is_named, 0, 2);
+#endif
     tcase_add_loop_test(tests, an_odd_shell_changes_no_result, 0, G_N_ELEMENTS(odd_shells));
     tcase_add_loop_test(tests, a_result_that_cannot_be_written_is_an_error, 0, count);
     tcase_add_loop_test(tests, a_damaged_cache_changes_no_result, 0, G_N_ELEMENTS(damages));

@@ -111,6 +111,7 @@ START_TEST(each_limit_stops_a_tool)
 static void lose_the_cpu(int number G_GNUC_UNUSED)
 {
     poll(NULL, 0, 300);
+    // NOLINTNEXTLINE(bugprone-signal-handler): on Linux it is a bare system call
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 5000}, NULL);
 }
 
