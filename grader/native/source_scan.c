@@ -20,6 +20,31 @@ static int last_line_of_statement(const Token *token)
     }
 }
 
+static const Token *goto_target(const Token *jump, const Token *first_token)
+{
+    g_autofree char *label = token_name(jump + 1);
+    for (const Token *token = jump; token-- > first_token;)
+        if (token_is(token, label) && token_is(token + 1, ":"))
+            return token;
+    return NULL;
+}
+
+/* The line of the first goto that leads back over those lines. */
+static int backward_goto(const Token *tokens, int first, int last)
+{
+    guint tried = 0;
+    for (const Token *token = tokens; token->type != TOKEN_END && tried < MOST_LOOPS_TRIED;
+         token++) {
+        if (token->line < last || !token_is(token, "goto") || token[1].type != TOKEN_WORD)
+            continue;
+        const Token *target = goto_target(token, tokens);
+        if (target && target->line <= first)
+            return token->line;
+        tried++;
+    }
+    return 0;
+}
+
 int source_scan_loop(const char *source, int first, int last)
 {
     g_autoptr(GArray) tokens = tokens_read(source);
@@ -32,7 +57,7 @@ int source_scan_loop(const char *source, int first, int last)
             return token->line;
         tried++;
     }
-    return 0;
+    return backward_goto((const Token *)tokens->data, first, last);
 }
 
 int source_scan_word(const char *source, const char *word)

@@ -3,7 +3,8 @@
 
 #include "result/result.h"
 
-/* The first line of the innermost loop that holds lines `first` to `last`, or 0. */
+/* The first line of the innermost loop that holds lines `first` to `last`; else that of a goto
+ * that makes one; or 0. */
 int source_scan_loop(const char *source, int first, int last);
 
 /* The first line on which `word` stands outside comments and quotes, or 0. */

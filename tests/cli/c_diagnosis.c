@@ -44,6 +44,8 @@ static const struct {
      "time-limit", 5, "loop on line 5, in main.*0.1 s of CPU"},
     {"int main(void) {\n unsigned n = 0;\n do {\n  n++;\n } while (n | 1);\n}", "time-limit", 4,
      "loop on line 4"},
+    {"int main(void) {\n unsigned n = 0;\nagain:\n n++;\n goto again;\n}", "time-limit", 6,
+     "loop on line 6"},
     {"long f(int n) { return n < 2 ? 1 : f(n - 1) + f(n - 2); }\nint main(void) { f(70); }",
      "time-limit", 0, "^f was still recursing"},
     {"int main(void) {\n sleep(100);\n}", "time-limit", 3, "sleeps or waits"},
