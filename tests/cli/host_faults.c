@@ -207,23 +207,26 @@ START_TEST(one_result_in_anothers_place_is_not_believed)
 }
 
 /* Starts a command in a process group of its own, on work that sleeps or that takes the compiler
- * long. Once the test or the compiler runs as $busy under $worker, it does `deed`. */
+ * long. Once the test or the compiler runs as $busy under $worker, it does `deed`. The exercises
+ * are named, so that no head start takes the worker's place. */
 static Outcome while_busy(const char *command, gboolean compiling, const char *deed)
 {
     set_up();
     must_run("%s && echo 'limits: {cpu: 40s}' >>course/exercises/twice/exercise.yaml", command);
     const char *slow =
-        compiling ? "#define A(x) x x x x x x x x x x\n#if 0 A(A(A(A(A(A(A(A(+0))))))))\n#endif\n"
+        compiling ? format("/* %0500000d */\n#if __INCLUDE_LEVEL__ < 30\n#include "
+                           "\"twice.c\"\n#include \"twice.c\"\n#endif\n",
+                           0)
                   : "#include <unistd.h>\nint twice(int n) { sleep(n ? 0 : 5); return 2 * n; }\n";
     edit_work(slow);
     write_file("work/order/answers.txt",
                format("top = 4\n# %s", (char *)keep(g_uuid_string_random())));
     write_file("course/reference/twice/right/large/twice.c", slow);
     const char *is_busy = compiling ? "[ $(cat /proc/$busy/comm) = cc1 ] && "
-                                      "[ $(ps -o rss= -p $busy) -gt 100000 ]"
+                                      "[ $(ps -o times= -p $busy) -ge 1 ]"
                                     : "grep -q nanosleep /proc/$busy/wchan";
     return run(
-        "TMPDIR=$PWD/tmp env --default-signal setsid %s & grader=$!\n"
+        "TMPDIR=$PWD/tmp env --default-signal setsid %s -e twice -e order & grader=$!\n"
         "find_busy() {\n"
         "  workers=$(pgrep -P $grader); all=\n"
         "  for worker in $workers; do all=\"$all $worker $(pgrep -P $worker)\"; done\n"
