@@ -52,7 +52,7 @@ const Command asm_command = {
     .most_arguments = G_MAXUINT,
     .summary = "Assemble MSP430 source into Intel HEX or a listing",
     .common = OPTION_OUTPUT,
-    .formats = SPEC_KEYS("hex", "listing"),
+    .formats = WORDS("hex", "listing"),
     .options = options,
     .run = run,
 };

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return ERROR_INPUT;
     }
-    if (g_strv_contains(SPEC_KEYS("--help", "-h", "help"), argv[1])) {
+    if (g_strv_contains(WORDS("--help", "-h", "help"), argv[1])) {
         print_usage(stdout);
         return 0;
     }

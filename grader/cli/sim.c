@@ -186,7 +186,7 @@ const Command sim_command = {
     .most_arguments = G_MAXUINT,
     .summary = "Run an MSP430 program from source, Intel HEX or ELF, and watch its stack",
     .common = OPTION_OUTPUT,
-    .formats = SPEC_KEYS("text", "json", "html"),
+    .formats = WORDS("text", "json", "html"),
     .options = options,
     .run = run,
 };

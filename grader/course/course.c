@@ -13,7 +13,7 @@ static GStrv list_exercises(const char *root)
     for (GStrv name = names; *name; name++) {
         /* A misnamed spec counts too, so that loading it fails instead of leaving it out. */
         for (const char *const *file =
-                 SPEC_KEYS("exercise.yaml", "exercise.yml", "exercise.yaml.txt", "Exercise.yaml");
+                 WORDS("exercise.yaml", "exercise.yml", "exercise.yaml.txt", "Exercise.yaml");
              *file; file++) {
             g_autofree char *path = g_build_filename(folder, *name, *file, NULL);
             if (g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -86,7 +86,7 @@ static gboolean read_settings(Course *course, GError **error)
     if (!course->spec)
         return FALSE;
     const Spec *root = course->spec->root;
-    spec_allow(root, SPEC_KEYS("title", "id", "timezone", "assignments"), NULL);
+    spec_allow(root, WORDS("title", "id", "timezone", "assignments"), NULL);
     course->title = spec_text(spec_require(root, "title"), "");
     course->id = spec_text(spec_get(root, "id"), course->title);
     course->timezone = read_timezone(spec_get(root, "timezone"));

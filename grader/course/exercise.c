@@ -24,7 +24,7 @@ const Spec *exercise_read_rows(const Exercise *exercise, const char *key)
 Row exercise_read_row(const Spec *list, guint index, const char *const *keys)
 {
     const Spec *spec = spec_item(list, index);
-    spec_allow(spec, SPEC_KEYS("name", "points", "hidden", "hint"), keys, NULL);
+    spec_allow(spec, WORDS("name", "points", "hidden", "hint"), keys, NULL);
     const Spec *name = spec_require(spec, "name");
     Row row = {
         .name = spec_text(name, ""),
@@ -247,7 +247,7 @@ Exercise *exercise_from_spec(const Course *course, const char *id, SpecDocument 
     const Spec *root = exercise->spec->root;
     exercise->kind = read_kind(root, kinds);
     if (exercise->kind) {
-        spec_allow(root, SPEC_KEYS("title", "kind"), exercise->kind->keys, NULL);
+        spec_allow(root, WORDS("title", "kind"), exercise->kind->keys, NULL);
         exercise->title = spec_text(spec_require(root, "title"), "");
         exercise->kind->load(exercise, root);
     }

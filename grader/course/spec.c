@@ -95,8 +95,8 @@ const Spec *spec_require(const Spec *map, const char *key)
 {
     const Spec *node = spec_get(map, key);
     for (guint i = 0; !node && i < spec_size(map); i++)
-        if (text_closest(spec_key(map, i)->text, SPEC_KEYS(key)))
-            fail_unknown(spec_key(map, i), "key", SPEC_KEYS(key));
+        if (text_closest(spec_key(map, i)->text, WORDS(key)))
+            fail_unknown(spec_key(map, i), "key", WORDS(key));
     if (map && !node)
         spec_fail(map, "the key \"%s\" is missing; add it here", key);
     return node;
@@ -141,9 +141,9 @@ gboolean spec_flag(const Spec *node, gboolean fallback)
     if (!text)
         return fallback;
     g_autofree char *word = g_ascii_strdown(text, -1);
-    if (!g_strv_contains(SPEC_KEYS("true", "yes", "false", "no"), word))
+    if (!g_strv_contains(WORDS("true", "yes", "false", "no"), word))
         spec_fail(node, "expected true or false");
-    return g_strv_contains(SPEC_KEYS("true", "yes"), word);
+    return g_strv_contains(WORDS("true", "yes"), word);
 }
 
 gboolean spec_parse_integer(const char *text, gint64 *value)

@@ -5,8 +5,8 @@
  * was left out, and gives the fallback. Nodes and their strings belong to the document. */
 #pragma once
 
-#include "base/error.h"
 #include "base/fileset.h"
+#include "base/text.h"
 
 enum {
     SPEC_MOST_BYTES = 4 << 20,
@@ -53,7 +53,6 @@ gboolean spec_check(const SpecDocument *document, GError **error);
 
 /* Refuses a map's keys that are in none of the lists, which like the arguments end with NULL. */
 void spec_allow(const Spec *map, const char *const *keys, ...) G_GNUC_NULL_TERMINATED;
-#define SPEC_KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 const Spec *spec_get(const Spec *map, const char *key);
 const Spec *spec_require(const Spec *map, const char *key);

@@ -45,7 +45,7 @@ static Parameter read_parameter(const Spec *name, const Spec *value)
     if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name->text, 0, 0))
         spec_fail(name, "a name here has letters, digits and _ only, and starts with no digit");
     if (value->type == SPEC_MAP) {
-        spec_allow(value, SPEC_KEYS("range", "step"), NULL);
+        spec_allow(value, WORDS("range", "step"), NULL);
         read_range(&parameter, spec_require(value, "range"), spec_get(value, "step"));
     } else if (value->type == SPEC_TEXT && value->plain && strstr(value->text, "..")) {
         read_range(&parameter, value, NULL);

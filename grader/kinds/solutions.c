@@ -45,7 +45,7 @@ static gboolean read_expectation(const char *folder, KnownSolution *solution, GE
     g_autoptr(SpecDocument) spec = spec_load(path, error);
     if (!spec)
         return FALSE;
-    spec_allow(spec->root, SPEC_KEYS("verdict", "fault", "student", "at_most"), NULL);
+    spec_allow(spec->root, WORDS("verdict", "fault", "student", "at_most"), NULL);
     const Spec *verdict = spec_require(spec->root, "verdict");
     solution->verdict = spec_choice(verdict, verdict_names, VERDICT_WRONG_ANSWER);
     if (solution->verdict == VERDICT_PASSED)

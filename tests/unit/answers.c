@@ -145,7 +145,7 @@ static const struct {
 START_TEST(sheets_are_read_as_typed)
 {
     File file = {"a", "a", (char *)sheets[_i].text, strlen(sheets[_i].text)};
-    g_autoptr(Answers) read = answers_read(&file, SPEC_KEYS("first-sp"), NULL);
+    g_autoptr(Answers) read = answers_read(&file, WORDS("first-sp"), NULL);
     const GArray *entries = read->entries->pdata[0];
     ck_assert_uint_eq(entries->len, 1);
     ck_assert_str_eq(g_array_index(entries, Entry, 0).value, sheets[_i].value);
@@ -178,7 +178,7 @@ static const struct {
 
 START_TEST(formulas_are_compared_by_value)
 {
-    const char *const *names = SPEC_KEYS("n", "r");
+    const char *const *names = WORDS("n", "r");
     ck_assert_pstr_eq(keep(formula_fault(formulas[_i].answer, names)), NULL);
     ck_assert_int_eq(formula_equal(formulas[_i].answer, formulas[_i].key, names),
                      formulas[_i].equal);
@@ -190,7 +190,7 @@ END_TEST
 
 START_TEST(a_faulty_formula_says_where)
 {
-    const char *const *names = SPEC_KEYS("n", "r");
+    const char *const *names = WORDS("n", "r");
     assert_matches(keep(formula_fault("n + k", names)), "variable \\(n, r\\) at \"k\"");
     assert_matches(keep(formula_fault("(n + 1", names)), "\"\\)\" at its end");
     assert_matches(keep(formula_fault("n 1", names)), "an operator");

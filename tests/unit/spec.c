@@ -91,7 +91,7 @@ START_TEST(reports_the_first_wrong_value_with_its_fix)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(SpecDocument) document = parse("title: x\npionts: 1,5\n", NULL);
-    spec_allow(document->root, SPEC_KEYS("title"), SPEC_KEYS("points"), NULL);
+    spec_allow(document->root, WORDS("title"), WORDS("points"), NULL);
     ck_assert(spec_number(spec_get(document->root, "pionts"), 0, 9, 7) == 7);
     ck_assert(!spec_check(document, &error));
     ck_assert_str_eq(error->message,

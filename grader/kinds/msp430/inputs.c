@@ -99,10 +99,10 @@ static void read_data(const Spec *node, const Variant *variant, Input *input)
     if (node->type == SPEC_LIST) {
         read_numbers(node, variant, 2, input->data);
     } else if (spec_get(node, "bytes")) {
-        spec_allow(node, SPEC_KEYS("bytes"), NULL);
+        spec_allow(node, WORDS("bytes"), NULL);
         read_numbers(spec_get(node, "bytes"), variant, 1, input->data);
     } else {
-        spec_allow(node, SPEC_KEYS("text", "bytes"), NULL);
+        spec_allow(node, WORDS("text", "bytes"), NULL);
         g_autofree char *text = expanded_text(spec_require(node, "text"), variant);
         g_byte_array_append(input->data, (const guint8 *)text, (guint)strlen(text) + 1);
     }
@@ -145,7 +145,7 @@ static void read_setting(Inputs *inputs, const Spec *key, const Spec *value,
 static void read_interrupt(Inputs *inputs, const Spec *map, const Msp430Device *device,
                            const Variant *variant)
 {
-    spec_allow(map, SPEC_KEYS("after", "vector"), NULL);
+    spec_allow(map, WORDS("after", "vector"), NULL);
     const Spec *after = spec_require(map, "after");
     const Spec *vector = spec_require(map, "vector");
     if (!after || !vector)

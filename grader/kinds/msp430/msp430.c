@@ -189,7 +189,7 @@ static Replay *replay(const Exercise *exercise, const Attempt *attempt, const ch
 
 const Kind msp430_kind = {
     .name = "msp430",
-    .keys = SPEC_KEYS(TASK_KEYS),
+    .keys = WORDS(TASK_KEYS),
     .load = task_load,
     .unload = task_free,
     .prepare = prepare,

@@ -22,10 +22,10 @@ static bool parse_size(const char *text, Place *place)
     char *unit = NULL;
     guint64 count = g_ascii_strtoull(text, &unit, 10);
     unit += strspn(unit, " ");
-    place->bytes = g_strv_contains(SPEC_KEYS("b", "byte", "bytes"), unit);
+    place->bytes = g_strv_contains(WORDS("b", "byte", "bytes"), unit);
     place->size = (unsigned)(place->bytes ? count : 2 * count);
     return count > 0 && count <= PLACE_MOST_BYTES && place->size <= PLACE_MOST_BYTES &&
-           (place->bytes || g_strv_contains(SPEC_KEYS("", "word", "words"), unit));
+           (place->bytes || g_strv_contains(WORDS("", "word", "words"), unit));
 }
 
 /* number | label ["+" number] */

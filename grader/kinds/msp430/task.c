@@ -55,7 +55,7 @@ static void read_test(const Task *task, const Spec *root, const Spec *list, guin
                       RunLimits limits)
 {
     TaskTest *test = &task->tests[index];
-    test->row = exercise_read_row(list, index, SPEC_KEYS(INPUT_KEYS, "results", "limits"));
+    test->row = exercise_read_row(list, index, WORDS(INPUT_KEYS, "results", "limits"));
     test->spec = spec_item(list, index);
     test->seed = random_new(test->row.name, NULL).state;
     test->inputs = inputs_new();
@@ -63,7 +63,7 @@ static void read_test(const Task *task, const Spec *root, const Spec *list, guin
     inputs_read(test->inputs, test->spec, task->device, NULL);
     test->runs = inputs_count_runs(test->inputs);
     const Spec *own_limits = spec_get(test->spec, "limits");
-    spec_allow(own_limits, SPEC_KEYS("steps", "stack", "least_stack", "cycles"), NULL);
+    spec_allow(own_limits, WORDS("steps", "stack", "least_stack", "cycles"), NULL);
     test->limits = read_limits(own_limits, limits);
     const Spec *own_results = spec_get(test->spec, "results");
     read_results(test, own_results ? own_results : spec_get(root, "results"));
@@ -132,7 +132,7 @@ void task_load(Exercise *exercise, const Spec *spec)
         spec_fail(spec_get(spec, "sets_sp"),
                   "a called routine is given its stack; drop \"sets_sp\" or \"call\"");
     const Spec *limits = spec_get(spec, "limits");
-    spec_allow(limits, SPEC_KEYS("steps", "stack", "least_stack", "cycles", "code"), NULL);
+    spec_allow(limits, WORDS("steps", "stack", "least_stack", "cycles", "code"), NULL);
     task->code_limit = spec_bytes(spec_get(limits, "code"), 2, MSP430_MEMORY_SIZE, 0);
     RunLimits usual = read_limits(limits, (RunLimits){.steps = USUAL_STEPS});
 

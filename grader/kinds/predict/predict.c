@@ -273,7 +273,7 @@ static Replay *replay(const Sheet *sheet, const Variant *variant, const Question
 
 static const SheetRules rules = {
     .language = "asm",
-    .question_keys = SPEC_KEYS("ask", "after"),
+    .question_keys = WORDS("ask", "after"),
     .read = read_settings,
     .read_question = read_question,
     .model = model,
@@ -289,7 +289,7 @@ static void load(Exercise *exercise, const Spec *spec G_GNUC_UNUSED)
 
 const Kind predict_kind = {
     .name = "predict",
-    .keys = SPEC_KEYS(SHEET_KEYS, "program", "device", "set", "interrupts"),
+    .keys = WORDS(SHEET_KEYS, "program", "device", "set", "interrupts"),
     .load = load,
     SHEET_FUNCTIONS,
 };

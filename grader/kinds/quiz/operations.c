@@ -91,7 +91,7 @@ static char *setting_value(const Question *question, const Variant *variant, con
 
 static Ask ask_of(const Question *question)
 {
-    return spec_choice(spec_get(question->spec, "ask"), SPEC_KEYS(OPERATIONS_ASKS), ASK_CONTENTS);
+    return spec_choice(spec_get(question->spec, "ask"), WORDS(OPERATIONS_ASKS), ASK_CONTENTS);
 }
 
 static gboolean read_operations(const Question *question, const Variant *variant, Problem *problem,
@@ -238,15 +238,15 @@ void operations_read(const Sheet *sheet, Question *question)
     Ask ask = ask_of(question);
     question->type = &answer_sequence;
     spec_allow(question->spec,
-               SPEC_KEYS("name", "points", "hidden", "hint", "text", "ask", OPERATIONS_KEYS),
-               ask == ASK_CELL ? SPEC_KEYS("address") : NULL, NULL);
-    for (const char *const *key = SPEC_KEYS("operations", "convention", "start"); *key; key++)
+               WORDS("name", "points", "hidden", "hint", "text", "ask", OPERATIONS_KEYS),
+               ask == ASK_CELL ? WORDS("address") : NULL, NULL);
+    for (const char *const *key = WORDS("operations", "convention", "start"); *key; key++)
         if (!setting(question, *key) && (ask >= ASK_POINTER || strcmp(*key, "operations") == 0))
             spec_require(question->spec, *key);
     if (ask == ASK_CELL)
         spec_require(question->spec, "address");
     question->no_practice = TRUE;
-    for (const char *const *key = SPEC_KEYS(OPERATIONS_KEYS, "address"); *key; key++) {
+    for (const char *const *key = WORDS(OPERATIONS_KEYS, "address"); *key; key++) {
         g_autofree char *text = setting_text(question, *key, "");
         variation_check(sheet->variation, setting(question, *key), text);
         question->no_practice &= variation_count(sheet->variation, text) == 1;

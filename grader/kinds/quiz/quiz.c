@@ -171,7 +171,7 @@ static void read_question(Sheet *sheet, Question *question)
 {
     static const char *const written[] = {WRITTEN_ASKS, NULL};
     const Spec *ask = spec_require(question->spec, "ask");
-    if (spec_choice(ask, SPEC_KEYS(WRITTEN_ASKS, OPERATIONS_ASKS), -1) < 0)
+    if (spec_choice(ask, WORDS(WRITTEN_ASKS, OPERATIONS_ASKS), -1) < 0)
         return;
     if (!g_strv_contains(written, ask->text)) {
         operations_read(sheet, question);
@@ -190,7 +190,7 @@ static char *ask(G_GNUC_UNUSED const Sheet *sheet, const Question *question, gbo
 
 static const SheetRules rules = {
     .question_keys =
-        SPEC_KEYS("ask", "options", "variables", "address", WRITTEN_PRIVATE_KEYS, OPERATIONS_KEYS),
+        WORDS("ask", "options", "variables", "address", WRITTEN_PRIVATE_KEYS, OPERATIONS_KEYS),
     .read_question = read_question,
     .free_question = written_free,
     .ask = ask,
@@ -204,8 +204,8 @@ static void load(Exercise *exercise, G_GNUC_UNUSED const Spec *spec)
 
 const Kind quiz_kind = {
     .name = "quiz",
-    .keys = SPEC_KEYS(SHEET_KEYS, OPERATIONS_KEYS),
-    .private_keys = SPEC_KEYS(WRITTEN_PRIVATE_KEYS),
+    .keys = WORDS(SHEET_KEYS, OPERATIONS_KEYS),
+    .private_keys = WORDS(WRITTEN_PRIVATE_KEYS),
     .load = load,
     .record = record,
     SHEET_FUNCTIONS,

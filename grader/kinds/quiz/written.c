@@ -232,16 +232,15 @@ void written_read(const Sheet *sheet, Question *question)
 {
     const Spec *spec = question->spec;
     Written *written = g_new0(Written, 1);
-    written->ask = spec_choice(spec_get(spec, "ask"), SPEC_KEYS(WRITTEN_ASKS), ASK_NUMBER);
+    written->ask = spec_choice(spec_get(spec, "ask"), WORDS(WRITTEN_ASKS), ASK_NUMBER);
     question->data = written;
     question->type = &types[written->ask];
     const char *own = written->ask <= ASK_CHOICES   ? "options"
                       : written->ask == ASK_FORMULA ? "variables"
                                                     : NULL;
-    spec_allow(
-        spec,
-        SPEC_KEYS("name", "points", "hidden", "hint", "text", "ask", WRITTEN_PRIVATE_KEYS, own),
-        NULL);
+    spec_allow(spec,
+               WORDS("name", "points", "hidden", "hint", "text", "ask", WRITTEN_PRIVATE_KEYS, own),
+               NULL);
     spec_require(spec, "text");
     if (written->ask <= ASK_CHOICES)
         read_options(sheet, written, spec_require(spec, own));

@@ -78,7 +78,7 @@ static void fail_unanswered(const Marking *marking, const Question *question, co
     for (guint i = 0; i < MIN(marking->answers->strays->len, MOST_STRAYS_SEARCHED); i++) {
         const Entry *stray = &g_array_index(marking->answers->strays, Entry, i);
         g_autofree char *name = g_strchomp(g_strndup(stray->value, strcspn(stray->value, "=:")));
-        if (text_closest(name, SPEC_KEYS(question->row.name))) {
+        if (text_closest(name, WORDS(question->row.name))) {
             test_result_fail(test, VERDICT_WRONG_ANSWER,
                              "%s has no answer. Line %d has the name \"%s\"; did you mean \"%s\"?",
                              test->name, stray->line, name, test->name);

@@ -68,11 +68,11 @@ Sheet *sheet_load(Exercise *exercise, const SheetRules *rules)
         .rules = rules,
         .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .variation = variation_read(spec_get(spec, "vary")),
-        .reveal = spec_choice(spec_get(spec, "reveal"),
-                              SPEC_KEYS("readable", "verdict", "solution"), REVEAL_READABLE),
+        .reveal = spec_choice(spec_get(spec, "reveal"), WORDS("readable", "verdict", "solution"),
+                              REVEAL_READABLE),
     };
     exercise->data = sheet;
-    exercise->files = g_strdupv((GStrv)SPEC_KEYS(SHEET_FILE));
+    exercise->files = g_strdupv((GStrv)WORDS(SHEET_FILE));
     read_supervision(exercise, spec_get(spec, "supervised"));
     if (rules->language)
         read_program(sheet, spec_require(spec, "program"));

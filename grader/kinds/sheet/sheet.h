@@ -7,7 +7,7 @@
  *     {
  *         sheet_load(exercise, &rules);
  *     }
- *     const Kind trace_kind = {.name = "trace", .keys = SPEC_KEYS(SHEET_KEYS, "program"),
+ *     const Kind trace_kind = {.name = "trace", .keys = WORDS(SHEET_KEYS, "program"),
  *                              .load = load, SHEET_FUNCTIONS};
  *
  * A `char *` result is new and the caller's. */

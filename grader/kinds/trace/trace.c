@@ -208,7 +208,7 @@ static char *ask(const Sheet *sheet, const Question *question, gboolean has_text
 
 static const SheetRules rules = {
     .language = "c",
-    .question_keys = SPEC_KEYS("ask", "at", "visit"),
+    .question_keys = WORDS("ask", "at", "visit"),
     .read = read_model,
     .read_question = read_question,
     .free_data = free_model,
@@ -228,7 +228,7 @@ static void load(Exercise *exercise, G_GNUC_UNUSED const Spec *spec)
 
 const Kind trace_kind = {
     .name = "trace",
-    .keys = SPEC_KEYS(SHEET_KEYS, "program", "function", "frame", "stdin"),
+    .keys = WORDS(SHEET_KEYS, "program", "function", "frame", "stdin"),
     .load = load,
     SHEET_FUNCTIONS,
 };
