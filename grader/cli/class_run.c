@@ -178,7 +178,9 @@ static gboolean require_copy(const Roster *roster, GError **error)
 /* Landlock grants no such folder anyway; without it, each must be closed to classmates' code. */
 static void hide_local_work(const Roster *roster)
 {
-    for (guint i = 0; sandbox_landlock_level() == 0 && i < roster->entries->len; i++) {
+    if (sandbox_landlock_level() != 0)
+        return;
+    for (guint i = 0; i < roster->entries->len; i++) {
         const RosterEntry *entry = roster_at(roster, i);
         if (entry->location && !entry->uploaded && !location_is_remote(entry->location))
             sandbox_hide(entry->location);

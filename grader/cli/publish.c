@@ -38,7 +38,6 @@ ClassGrades *publish_grades(const char *folder, const Invocation *invocation, GE
 
 int publish_exit_status(const ClassGrades *grades, const HeldChoice *choice)
 {
-
     for (guint i = 0; i < grades->student_count; i++) {
         const StudentGrades *student = &grades->students[i];
         for (guint j = 0; j < grades->exercise_count; j++) {

@@ -23,7 +23,7 @@ static void recognise(Gradebook *book, RosterEntry *entry)
 
 void students_recognise(Gradebook *book, Roster *roster)
 {
-    for (guint i = 0; !roster->lists_everyone && i < roster->entries->len; i++)
+    for (guint i = 0; i < roster->entries->len; i++)
         if (roster_at(roster, i)->lms_id)
             recognise(book, roster->entries->pdata[i]);
 }

@@ -7,16 +7,15 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include "base/disk.h"
+#include "base/pool.h"
 #include "base/text.h"
 #include "submission/limits.h"
 #include "submission/transfer.h"
 
 enum {
-
     DEFAULT_ATTEMPTS = 3,
     SILENT_SECONDS = 30,
     LOOK_EVERY_MS = 100,
@@ -31,13 +30,11 @@ typedef struct {
     TransferReport *report;
 } Fetch;
 
-static G_NORETURN void be_child(const Fetch *fetch, pid_t parent)
+static G_NORETURN void be_child(const Fetch *fetch)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     setsid(); /* With no terminal, nothing can wait at a prompt. */
     (void)signal(SIGPIPE, SIG_IGN);
-    if (getppid() == parent)
-        transfer_run(fetch->path, fetch->url, fetch->secret, fetch->limits.bytes, fetch->report);
+    transfer_run(fetch->path, fetch->url, fetch->secret, fetch->limits.bytes, fetch->report);
     _exit(0);
 }
 
@@ -92,9 +89,9 @@ static char *attempt(const Fetch *fetch)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return g_strdup(g_strerror(errno));
     g_auto(Descriptor) lifeline = ends[0];
-    pid_t parent = getpid(), child = fork();
+    pid_t child = pool_fork();
     if (child == 0)
-        be_child(fetch, parent);
+        be_child(fetch);
     close(ends[1]);
     if (child < 0)
         return g_strdup(g_strerror(errno));

@@ -15,7 +15,6 @@
 #include "submission/limits.h"
 
 enum {
-
     HEADER_BYTES = 2048 /* what a tar may spend on each entry beside its content */
 };
 
