@@ -71,12 +71,18 @@ static const char *next_line(const char *text)
     return *text == '\n' ? text + 1 : text;
 }
 
-char *text_line(const char *text, int line)
+const char *text_line_start(const char *text, int line)
 {
     text = text_skip_bom(text);
     for (int number = 1; number < line && *text; number++)
         text = next_line(text);
-    return g_strndup(text, strcspn(text, "\r\n"));
+    return text;
+}
+
+char *text_line(const char *text, int line)
+{
+    const char *start = text_line_start(text, line);
+    return g_strndup(start, strcspn(start, "\r\n"));
 }
 
 char *text_excerpt(const char *text, int line, int column)

@@ -17,6 +17,8 @@ char *text_quote(const char *text, gssize length, gsize most);
 
 /* Line `line`, from 1, without its LF, CRLF or CR, or a BOM. Empty past the end. */
 char *text_line(const char *text, int line);
+/* Where that line starts, within `text`. */
+const char *text_line_start(const char *text, int line);
 
 /* That line after its number, and under it a caret at `column`, in characters from 1; no caret
  * for column 0. Printable, and with no final newline. */

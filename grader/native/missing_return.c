@@ -8,10 +8,8 @@
 /* The `return` or the closing brace, or NULL. For a static function gcc gives only the line. */
 static const char *find_place(const char *text, guint64 line, guint64 column)
 {
-    const char *start = text_skip_bom(text);
-    for (; start && line > 1; line--)
-        start = (start = strchr(start, '\n')) ? start + 1 : NULL;
-    gsize length = start ? strcspn(start, "\n") : 0;
+    const char *start = text_line_start(text, (int)line);
+    gsize length = strcspn(start, "\r\n");
     if (column - 1 >= length)
         return NULL;
     const char *place = start + column - 1;

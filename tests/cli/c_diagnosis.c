@@ -212,6 +212,7 @@ START_TEST(passes_what_is_right)
 /* Built plainly, each prints 0. */
 static const char *const lucky_answers[] = {
     "int f(int n) {\n if (!n) return 0;\n f(n - 1);\n}",
+    "int f(int n) {\r if (!n) return 0;\r f(n - 1);\r}",
     "int g(void) { return 0; }\nstatic int f(int n) {\tg(); }",
     "int g(void) { return 0; }\nint f(int n) { if (!g()) return; else return 1; }",
 };
