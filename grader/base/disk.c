@@ -28,12 +28,31 @@ File *disk_read(FileSet *set, const char *name, const char *path, gsize most, GE
     return NULL;
 }
 
-gboolean disk_write(const char *path, const char *text, gssize size, GError **error)
+static gboolean make_folder_of(const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return error_from_errno(error, "cannot make the folder %s", folder);
-    return g_file_set_contents(path, text, size, error);
+    return g_mkdir_with_parents(folder, 0777) == 0 ||
+           error_from_errno(error, "cannot make the folder %s", folder);
+}
+
+gboolean disk_write(const char *path, const char *text, gssize size, GError **error)
+{
+    return make_folder_of(path, error) && g_file_set_contents(path, text, size, error);
+}
+
+gboolean disk_write_alone(const char *path, const char *text, GError **error)
+{
+    g_autofree char *draft = g_strconcat(path, ".unfinished", NULL);
+    GFileSetContentsFlags flags = g_file_test(path, G_FILE_TEST_EXISTS)
+                                      ? G_FILE_SET_CONTENTS_DURABLE
+                                      : G_FILE_SET_CONTENTS_NONE;
+    gboolean written =
+        make_folder_of(path, error) &&
+        g_file_set_contents_full(draft, text, -1, flags, 0666, error) &&
+        (g_rename(draft, path) == 0 || error_from_errno(error, "cannot write %s", path));
+    if (!written)
+        g_unlink(draft);
+    return written;
 }
 
 gboolean disk_write_all(const char *folder, const FileSet *files, GError **error)

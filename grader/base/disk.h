@@ -16,6 +16,9 @@ File *disk_read(FileSet *set, const char *name, const char *path, gsize most, GE
 
 /* Writes a file whole or not at all, making its folders. A size of -1 means up to the NUL. */
 gboolean disk_write(const char *path, const char *text, gssize size, GError **error);
+/* The same, for a file with one writer at a time. Its draft has a fixed name, so one that a killed
+ * run left is used up by the next. */
+gboolean disk_write_alone(const char *path, const char *text, GError **error);
 /* Writes each file under `folder`, by its name. */
 gboolean disk_write_all(const char *folder, const FileSet *files, GError **error);
 /* Writes everything to a descriptor; FALSE with errno set. */

@@ -39,7 +39,7 @@ static gboolean publish(const char *path, char *text, GError **error)
     g_autofree char *old = NULL;
     if (g_file_get_contents(path, &old, NULL, NULL) && strcmp(old, taken) == 0)
         return TRUE;
-    return disk_write(path, taken, -1, error);
+    return disk_write_alone(path, taken, error);
 }
 
 static gboolean write_student(const ClassGrades *grades, const StudentGrades *student,

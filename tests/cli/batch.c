@@ -223,8 +223,7 @@ static void check_resumes(gint64 kept)
     Outcome resumed = batch_with("");
     ck_assert_int_eq(resumed.status, 0);
     assert_matches(resumed.err, format("; %d had a result already", (int)kept));
-    must_run("diff -r -x 'gradebook.sqlite*' -x mirrors -x 'grades.csv.*' -x 'index.html.*' -x "
-             "'adjustments.yaml.*' alone out");
+    must_run("diff -r -x 'gradebook.sqlite*' -x mirrors -x 'adjustments.yaml.*' alone out");
 }
 
 #define BATCH_ONCE "stackgrade batch class --course course --out out --collected-at 2020-01-01"
